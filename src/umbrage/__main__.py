@@ -1,0 +1,3 @@
+from umbrage.cli import main
+
+main()

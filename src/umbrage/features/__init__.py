@@ -1,0 +1,1 @@
+"""What classifiers read: n-grams, linguistic features, word vectors and contextual embeddings."""
