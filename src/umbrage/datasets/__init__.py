@@ -1,6 +1,18 @@
 """Labelled data: the named public sets, and users' own files, both as Examples."""
 
+from umbrage.datasets.catalogue import CATALOGUE
 from umbrage.datasets.examples import YES, fingerprint, text_key, text_keys, without
-from umbrage.datasets.named import describe, load
+from umbrage.datasets.named import available, describe, held_out_keys, load
 
-__all__ = ["YES", "describe", "fingerprint", "load", "text_key", "text_keys", "without"]
+__all__ = [
+    "CATALOGUE",
+    "YES",
+    "available",
+    "describe",
+    "fingerprint",
+    "held_out_keys",
+    "load",
+    "text_key",
+    "text_keys",
+    "without",
+]

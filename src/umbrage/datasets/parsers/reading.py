@@ -21,3 +21,12 @@ def read(file: str, header: Sequence[str] | None = None, quoted: bool = True) ->
 
 def number(column: str) -> pl.Expr:
     return pl.col(column).cast(pl.Float32)
+
+
+def rows_of(rows: pl.DataFrame, split: str) -> pl.DataFrame:
+    """One split of a file that has them all, marked in a `split` column."""
+    return rows.filter(pl.col("split") == published_name(split))
+
+
+def published_name(split: str) -> str:
+    return "dev" if split == "validation" else split
