@@ -49,3 +49,53 @@ def umbrage(capsys):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+INSULTS = ["idiot", "moron", "clown", "loser", "fool", "creep"]
+THINGS = ["garden", "coffee", "movie", "weather", "song", "book"]
+OPENINGS = ["", "well ", "honestly ", "today ", "again ", "look "]
+
+
+@pytest.fixture(scope="session")
+def tiny_examples():
+    """360 examples for all three levels, which any recipe can learn in a moment."""
+    import polars as pl
+
+    rows = []
+    for opening in OPENINGS:
+        for insult, thing in zip(INSULTS, THINGS, strict=True):
+            rows += [
+                (f"{opening}you are a {insult}", 1, 1, 1, 0, 0),
+                (f"{opening}those people are all {insult} folk", 1, 1, 0, 1, 0),
+                (f"{opening}that company is a {insult} factory", 1, 1, 0, 0, 1),
+                (f"{opening}damn this {thing}", 1, 0, None, None, None),
+                (f"{opening}oh crap my {thing}", 1, 0, None, None, None),
+            ]
+            calm = ["i love the {}", "you have a nice {}", "thanks for the {}", "a lovely {}"]
+            calm += ["those people like the {}"]
+            rows += [(opening + text.format(thing), 0, None, None, None, None) for text in calm]
+    labels = dict.fromkeys(["offensive", "targeted", "individual", "group", "other"], pl.Float32)
+    return pl.DataFrame(rows, schema={"text": pl.String, **labels}, orient="row")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, tiny_examples):
+    """The folder of a small untrained BERT, which stands in for one from the hub."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = sorted({word for text in tiny_examples["text"] for word in text.split()})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, "##s"]
+    folder = tmp_path_factory.mktemp("encoder")
+    BertTokenizer({token: index for index, token in enumerate(tokens)}).save_pretrained(folder)
+    config = BertConfig(
+        vocab_size=len(tokens),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=64,
+    )
+    torch.manual_seed(0)
+    BertModel(config).save_pretrained(folder)
+    return str(folder)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 Level = Literal["a", "b", "c"]
 Status = Literal["ok", "too_long", "unsupported_language", "rule"]
 
@@ -50,3 +52,8 @@ class Result:
     categories: tuple[str, ...]
     status: Status
     scores: Mapping[str, float]
+
+
+def pick_target(scores: Mapping[str, np.ndarray], thresholds: Mapping[str, float]) -> np.ndarray:
+    """Indices into TARGETS. Dividing by its threshold gives a rare target a fair chance."""
+    return np.argmax([scores[name] / thresholds[name] for name in TARGETS], axis=0)

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from umbrage.errors import InputError
 
 ModelOption = Annotated[
     str, typer.Option("--model", help="'default', 'fast', a model folder or 'hf:owner/name'.")
@@ -30,3 +32,18 @@ ForceOption = Annotated[bool, typer.Option("--force", help="Replace an existing 
 DeviceOption = Annotated[
     str, typer.Option("--device", help="'auto', 'cpu', 'cuda', 'cuda:N' or 'mps'.")
 ]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe."),
+]
+
+
+def changed_settings(assignments: list[str] | None, **shortcuts: object) -> dict[str, Any]:
+    """The settings from `--set`, and from those options of their own that were given."""
+    settings: dict[str, Any] = {}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not '{assignment}'.")
+        settings[name.strip()] = value.strip()
+    return settings | {name: value for name, value in shortcuts.items() if value is not None}

@@ -1,0 +1,139 @@
+"""The library's front door."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from umbrage.detector.inputs import as_column, as_text, each_text
+from umbrage.detector.spans import masked, offending_spans
+from umbrage.detector.verdicts import Verdicts
+from umbrage.errors import InputError
+from umbrage.models import load_model
+from umbrage.results import MAX_TEXT_LENGTH, STATUSES, Result, Span
+from umbrage.text import Texts, clean
+from umbrage.text.batches import as_list, lengths, select
+from umbrage.text.language import english_parts, unsupported
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Below this many texts, plain lists are quicker than Polars.
+_FEW = 64
+_BATCH_ROWS = 32_768
+_BATCH_CHARACTERS = 4_000_000
+# English inside foreign text has lost its context, so only a plain case counts.
+_UNMISTAKABLE = 0.85
+
+
+class Detector:
+    """Judges texts with one model. One detector can serve any number of threads.
+
+    Args:
+        model: "default", "fast", a model folder, or "hf:owner/name".
+        threshold: The score from which a text is offensive; by default the model's own.
+        threads: How many cores a batch may use; by default all that the process has.
+    """
+
+    def __init__(
+        self,
+        model: str | Path = "default",
+        threshold: float | None = None,
+        threads: int | None = None,
+    ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"The threshold must be between 0 and 1, not {threshold}.")
+        if threads is not None and threads < 1:
+            raise InputError(f"The number of threads must be 1 or more, not {threads}.")
+        self.model = load_model(model, threads)
+        self.thresholds = dict(self.model.manifest.thresholds)
+        if threshold is not None:
+            if "offensive" not in self.thresholds:
+                raise InputError("This model gives no offensive score for a threshold to cut.")
+            self.thresholds["offensive"] = threshold
+
+    def check(self, text: str | None) -> Result:
+        """Judge one text. One of more than 1,000,000 characters is an `InputError`."""
+        text = as_text(text)
+        if len(text) > MAX_TEXT_LENGTH:
+            raise InputError(
+                f"The text has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}."
+            )
+        return self._judge([text]).results()[0]
+
+    def check_many(self, texts: Iterable[str | None]) -> list[Result]:
+        """Judge texts, in order. One that is too long gets the status `too_long`."""
+        remaining = each_text(texts)
+        results = []
+        while batch := list(islice(remaining, _BATCH_ROWS)):
+            results += self._judge(batch if len(batch) < _FEW else as_column(batch)).results()
+        return results
+
+    def score(self, column: Any, all_scores: bool = False, spans: bool = False) -> pl.DataFrame:
+        """Judge a list, or a NumPy, pandas, Polars or Arrow column, into `scan`'s columns.
+
+        `all_scores` adds `score_NAME` for every other output, and `spans` the offending spans.
+        """
+        import polars as pl
+
+        texts = as_column(column)
+        table = self._judge(texts.to_list() if len(texts) < _FEW else texts).table(all_scores)
+        if not spans:
+            return table
+        found = [
+            None if offensive is None else list(map(list, self._spans(text) if offensive else []))
+            for text, offensive in zip(texts, table["offensive"], strict=True)
+        ]
+        return table.with_columns(spans=pl.Series(found, dtype=pl.List(pl.List(pl.Int32))))
+
+    def explain(self, text: str | None) -> list[Span]:
+        """The offending spans; none if the text is not flagged or no part of it stands out."""
+        return self._spans(as_text(text)) if self.check(text).offensive else []
+
+    def censor(self, text: str) -> str:
+        """Mask the offending spans, or all of a flagged text in which no span stands out."""
+        if not self.check(text).offensive:
+            return text
+        return masked(text, self._spans(as_text(text)) or [Span(0, len(text))])
+
+    def _spans(self, flagged: str) -> list[Span]:
+        return offending_spans(flagged, self.model, self.thresholds["offensive"])
+
+    def _judge(self, texts: Texts) -> Verdicts:
+        outputs = self.model.manifest.outputs
+        scores = np.full((len(texts), len(outputs)), np.nan)
+        status = np.full(len(texts), STATUSES.index("too_long"))
+        sizes = lengths(texts)
+        for part in _parts(sizes):
+            fits = sizes[part] <= MAX_TEXT_LENGTH
+            scores[part][fits], status[part][fits] = self._score(select(texts[part], fits))
+        return Verdicts(dict(zip(outputs, scores.T, strict=True)), status, self.thresholds)
+
+    def _score(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+        """Scores and statuses of texts within the limit."""
+        manifest = self.model.manifest
+        plain = clean(texts, "standard")
+        cleaned = plain if manifest.profile == "standard" else clean(texts, manifest.profile)
+        foreign = unsupported(plain, manifest.languages)
+        threshold = self.thresholds.get("offensive", 1.0)
+        scores = np.full((len(texts), len(manifest.outputs)), np.nan)
+        scores[~foreign] = self.model.score_cleaned(select(cleaned, ~foreign), threshold)
+        if foreign.any() and "en" in manifest.languages and "offensive" in manifest.outputs:
+            english = self.model.score([english_parts(t) for t in as_list(select(plain, foreign))])
+            english[english[:, 0] < max(threshold, _UNMISTAKABLE)] = np.nan
+            scores[foreign] = english
+        unjudged = np.isnan(scores[:, 0])
+        return scores, np.where(unjudged, STATUSES.index("unsupported_language"), 0)
+
+
+def _parts(sizes: np.ndarray) -> list[slice]:
+    """Consecutive slices that bound the memory of scoring, however long the column is."""
+    if len(sizes) <= 1:
+        return [slice(None)] * len(sizes)
+    load = np.maximum(sizes, _BATCH_CHARACTERS // _BATCH_ROWS).cumsum() // _BATCH_CHARACTERS
+    edges = [0, *(np.flatnonzero(np.diff(load)) + 1).tolist(), len(sizes)]
+    return list(map(slice, edges, edges[1:]))

@@ -1,0 +1,52 @@
+"""Finding the words that make a text offensive."""
+
+import re
+
+from umbrage.models import Model
+from umbrage.models.runtimes import Explainer
+from umbrage.results import Span
+from umbrage.text.normalise import normalise_with_offsets
+from umbrage.text.windows import windows
+
+_WORD = re.compile(r"\w+(?:['*]+\w+)*")
+
+
+def offending_spans(text: str, model: Model, threshold: float) -> list[Span]:
+    """The spans of a flagged text, in order, as offsets into it; none if nothing stands out."""
+    if not isinstance(model.runtime, Explainer):
+        return []
+    cleaned, starts, ends = normalise_with_offsets(text)
+    setting = model.manifest.windows
+    places = windows(cleaned, setting.size, setting.overlap)
+    pieces = [cleaned[start:end] for start, end in places]
+    # Blame is learned from offensive texts, so it says little about a calm part of a long one.
+    scores = model.score_cleaned(pieces, threshold)[:, 0]
+    guilty = scores >= min(threshold, scores.max())
+    blamed = bytearray(len(cleaned))
+    for place, piece, is_guilty in zip(places, pieces, guilty, strict=True):
+        for span, blame in model.runtime.blame(piece) if is_guilty else ():
+            if blame >= model.manifest.span_threshold:
+                blamed[place.start + span.start] = 1
+    # A word is blamed whole, so that a mask never leaves half of it to be read.
+    words = [word.span() for word in _WORD.finditer(cleaned) if any(blamed[slice(*word.span())])]
+    return merged([Span(int(starts[start]), int(ends[end - 1])) for start, end in words], text)
+
+
+def merged(spans: list[Span], text: str) -> list[Span]:
+    """The spans in order, joined where they overlap or only spaces part them."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if joined and not text[joined[-1].end : span.start].strip(" "):
+            joined[-1] = Span(joined[-1].start, max(span.end, joined[-1].end))
+        else:
+            joined.append(span)
+    return joined
+
+
+def masked(text: str, spans: list[Span]) -> str:
+    """The text at the same length, with a star for each visible character in the spans."""
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], re.sub(r"\S", "*", text[start:end])]
+        done = end
+    return "".join([*parts, text[done:]])

@@ -1,0 +1,86 @@
+"""A fine-tuned transformer, as int8 ONNX."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Encoding, Tokenizer
+
+from umbrage.models.manifest import Manifest
+from umbrage.models.probabilities import sigmoid
+from umbrage.results import Span
+from umbrage.text.batches import Texts, as_list
+
+GRAPH = "model.onnx"
+TOKENIZER = "tokenizer.json"
+_TEXTS_A_TASK = 8
+
+
+def read_tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.encode_special_tokens = True  # a "[SEP]" that someone typed is only text
+    return tokenizer
+
+
+class Encoder:
+    """Runs one text a call, on one single-threaded worker a core.
+
+    Activations are quantised by their range in the call, so in a batch a text's score would
+    depend on its neighbours.
+    """
+
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        options.enable_mem_pattern = False  # it would keep a plan for every length of text
+        self._session = onnxruntime.InferenceSession(
+            str(folder / GRAPH), options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = read_tokenizer(folder)
+        self._threads = threads
+
+    def logits(self, texts: Texts) -> np.ndarray:
+        rows: dict[str, int] = {}
+        order = [rows.setdefault(text, len(rows)) for text in as_list(texts)]
+        distinct = list(rows)
+        if len(distinct) <= _TEXTS_A_TASK or self._threads == 1:
+            return self._in_turn(distinct)[order]
+        tasks = [distinct[at : at + _TEXTS_A_TASK] for at in range(0, len(rows), _TEXTS_A_TASK)]
+        # Polars knows how many cores a container really has.
+        from polars import thread_pool_size
+
+        with ThreadPoolExecutor(self._threads or thread_pool_size()) as workers:
+            return np.concatenate(list(workers.map(self._in_turn, tasks)))[order]
+
+    def _in_turn(self, texts: list[str]) -> np.ndarray:
+        rows = []
+        for text in texts:
+            # Unlike `encode`, this skips the offsets and lets other threads run.
+            [encoding] = self._tokenizer.encode_batch_fast([text])
+            parts = [logits for _, logits in self._run("logits", encoding)]
+            rows.append(max(parts, key=lambda logits: logits[0]))
+        return np.array(rows)
+
+    def _run(self, output: str, encoding: Encoding) -> Iterator[tuple[Encoding, np.ndarray]]:
+        """A window of mostly symbols can hold more tokens than the encoder has positions."""
+        for part in (encoding, *encoding.overflowing):
+            ids = np.array([part.ids], dtype=np.int64)
+            yield part, self._session.run([output], {"ids": ids})[0][0]
+
+
+class ExplainingEncoder(Encoder):
+    def blame(self, text: str) -> list[tuple[Span, float]]:
+        return [
+            (Span(start, end), float(probability))
+            for part, logits in self._run("token_logits", self._tokenizer.encode(text))
+            for (start, end), probability in zip(part.offsets, sigmoid(logits), strict=True)
+            if end > start
+        ]
+
+
+def load(folder: Path, manifest: Manifest, threads: int | None) -> Encoder:
+    return (ExplainingEncoder if manifest.config["spans"] else Encoder)(folder, threads)

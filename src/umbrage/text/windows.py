@@ -1,0 +1,25 @@
+"""Cutting a long text into overlapping windows."""
+
+from umbrage.results import Span
+
+
+def windows(text: str, size: int, overlap: int) -> list[Span]:
+    """Windows of at most `size` characters that cover the text, cut at spaces where it has any.
+
+    Any run of whole words up to `overlap` characters long lies whole in one of them.
+    """
+    slack = (size - overlap) // 4
+    found = []
+    start = 0
+    while start + size < len(text):
+        end = _cut_before(text, start + size, slack)
+        found.append(Span(start, end))
+        start = _cut_before(text, end - overlap, slack)
+    # The last window is a full one too: a scrap out of context is judged badly.
+    space = text.find(" ", max(0, len(text) - size), start)
+    return [*found, Span(start if space < 0 else space, len(text))]
+
+
+def _cut_before(text: str, position: int, slack: int) -> int:
+    space = text.rfind(" ", position - slack, position + 1)
+    return position if space < 0 else space

@@ -1,0 +1,91 @@
+"""Running a recipe and finishing its model folder: calibration, figures, manifest and card."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import torch
+
+from umbrage.evaluation.metrics import level_metrics
+from umbrage.models import Manifest, Model
+from umbrage.models.folder import CARD, seal
+from umbrage.models.probabilities import logits_of
+from umbrage.results import OUTPUTS
+from umbrage.training.batches import label_matrix
+from umbrage.training.calibration import calibrate
+from umbrage.training.card import model_card
+from umbrage.training.job import Job
+from umbrage.training.recipe import Recipe
+
+
+def build(recipe: Recipe[Any], job: Job) -> Model:
+    """Make a whole model in the job's folder. A recipe calls this for its members too."""
+    settings = recipe.settings
+    job = replace(job, seed=settings.seed)
+    if job.folder.exists():
+        shutil.rmtree(job.folder)
+    job.folder.mkdir(parents=True)
+    torch.manual_seed(job.seed)
+    draft = recipe.fit(job, settings)
+    if settings.calibrate:
+        draft = _calibrated(draft, job)
+    training = {
+        "recipe": recipe.name,
+        "settings": without_paths(settings.model_dump(mode="json")),
+        "device": job.device.type,
+        "libraries": {name: version(name) for name in ("umbrage", "torch", "transformers")},
+    }
+    finished = {
+        "name": job.name,
+        "version": date.today().isoformat(),
+        "languages": draft.languages or job.languages,
+        "training": training | draft.training,
+        "sources": tuple(job.sources),
+        "metrics": {"validation": measure(Model(job.folder, draft), job.validation)}
+        | draft.metrics,
+    }
+    return publish(job.folder, draft.model_copy(update=finished))
+
+
+def publish(folder: Path, manifest: Manifest) -> Model:
+    """Write the manifest and the card that goes with it."""
+    manifest = seal(folder, manifest)
+    (folder / CARD).write_bytes(model_card(manifest).encode())
+    return Model(folder, manifest)
+
+
+def measure(model: Model, examples: pl.DataFrame) -> dict[str, Any]:
+    """The figures of each level and category that both the model and the examples have."""
+    scores = dict(zip(model.manifest.outputs, model.score(examples["text"]).T, strict=True))
+    figures = level_metrics(examples, scores, model.manifest.thresholds)
+    return {task: asdict(metrics) for task, metrics in figures.items()}
+
+
+def without_paths(value: Any) -> Any:
+    """Settings with each local path cut to its last part, since folders get shared."""
+    if isinstance(value, Mapping):
+        return {key: without_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_paths(item) for item in value]
+    if isinstance(value, str) and value and Path(value).expanduser().exists():
+        return Path(value).resolve().name
+    return value
+
+
+def _calibrated(draft: Manifest, job: Job) -> Manifest:
+    """The draft with calibration and thresholds for the outputs that its recipe left open."""
+    # Each output is measured on its own: not raised by a category, nor guessed by a first pass.
+    bare = {"calibration": {}, "first_pass_cutoff": None, "thresholds": dict.fromkeys(OUTPUTS, 2)}
+    scores = Model(job.folder, draft.model_copy(update=bare)).score(job.validation["text"])
+    worded = scores.any(axis=1)
+    labels = label_matrix(job.validation, draft.outputs)
+    fits, cuts = calibrate(logits_of(scores[worded], draft.outputs), labels[worded], draft.outputs)
+    open_cuts = {name: cut for name, cut in cuts.items() if name not in draft.calibration}
+    return draft.model_copy(
+        update={"calibration": fits | draft.calibration, "thresholds": draft.thresholds | open_cuts}
+    )

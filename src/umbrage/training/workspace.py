@@ -1,0 +1,49 @@
+"""A model folder appears whole or not at all; until then the work lies beside it."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from umbrage.errors import InputError
+from umbrage.models.folder import FORMAT, MANIFEST
+
+
+@contextmanager
+def workspace(output: Path, run: str, force: bool) -> Iterator[Path]:
+    """Yield a folder that outlasts interruptions, and move its `model` to `output` on success.
+
+    `run` tells runs apart: the checkpoints of other data or settings are not resumed.
+    """
+    _check_output(output, force)
+    partial = output.with_name(f"{output.name}.umbrage-partial")
+    partial.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(partial / "lock").acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(f"Another run is already training '{output}'.") from error
+    with lock:
+        replaced = partial / "replaced"
+        if replaced.exists() and not output.exists():  # killed between the two renames below
+            replaced.rename(output)
+        for stale in partial.iterdir():
+            if stale.is_dir() and stale.name != run:
+                shutil.rmtree(stale)
+        yield partial / run
+        _check_output(output, force)
+        if output.exists():
+            output.rename(replaced)
+        (partial / run / "model").rename(output)
+    shutil.rmtree(partial)
+
+
+def _check_output(output: Path, force: bool) -> None:
+    if not output.exists() or (output.is_dir() and not any(output.iterdir())):
+        return
+    manifest = output / MANIFEST
+    if not (manifest.is_file() and FORMAT.encode() in manifest.read_bytes()):
+        raise InputError(f"'{output}' exists and is not a model folder. Choose another name.")
+    if not force:
+        raise InputError(f"There is already a model in '{output}'. Add --force to replace it.")
