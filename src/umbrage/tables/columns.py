@@ -1,0 +1,165 @@
+"""Finding a column, nested or not, and getting the text out of it."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from umbrage.errors import InputError
+from umbrage.tables.markup import decode_column
+from umbrage.tables.names import is_text_name, listed, name_key
+from umbrage.tables.values import as_strings, as_text
+
+_SAMPLE_ROWS = 2_000
+_MAX_DEPTH = 8
+# A site's export often has one text twice; the plain copy is the one to read.
+_SECOND_COPY = re.compile("display|html")
+
+Keys = tuple[str, ...]
+
+
+def find_column(frame: pl.DataFrame, name: str) -> str:
+    """The column that a user means by `name`, in any letter case; dotted if it is nested."""
+    if name in frame.columns:
+        return name
+    names = list(_sample(frame))
+    for same in (str, name_key, lambda other: name_key(other).split(".")[-1]):
+        matches = [other for other in names if same(other) in (name, name_key(name))]
+        if len(matches) == 1:
+            return matches[0]
+    raise InputError(f"There is no column '{name}'. The columns are: {listed(names)}.")
+
+
+def find_text_column(frame: pl.DataFrame, column: str | None = None) -> str:
+    """The column that the user chose, or else the one that obviously holds the texts."""
+    if column is not None:
+        return find_column(frame, column)
+    sample = _sample(frame)
+    worded = [name for name, values in sample.items() if _share(values, r"[^\d\s.,:/+-]") > 0]
+    prose = [name for name in worded if _share(sample[name], r"\p{L}\S*\s+\S*\p{L}") >= 0.3]
+    named = [name for name in sample if is_text_name(name.split(".")[-1])]
+    empty = [name for name in named if not _share(sample[name], r"\S")]
+    named = [name for name in named if name in worded]
+    candidates = (
+        _nearest([name for name in named if name in prose] or named)
+        or _nearest(empty)
+        or [name for name in prose if _is_wordy(sample[name]) or worded == [name]]
+        or (worded if len(worded) == 1 else list(sample))
+    )
+    if len(candidates) == 1:
+        return candidates[0]
+    raise InputError(
+        f"Which column holds the text? Choose with --column. The columns are: {listed(sample)}."
+    )
+
+
+def _share(values: pl.Series, pattern: str) -> float:
+    """The share of the non-empty cells that match."""
+    values = values.filter(values != "")
+    return values.str.contains(pattern).sum() / max(len(values), 1)
+
+
+def _is_wordy(values: pl.Series) -> bool:
+    """Whether the cells are longer than people's and places' names."""
+    return _share(values, r"(\p{L}\S*\s+){2}\S") >= 0.3
+
+
+def _nearest(names: list[str]) -> list[str]:
+    """Of several texts, a record's own rather than those it quotes or repeats."""
+    ranks = {name: (name.count("."), bool(_SECOND_COPY.search(name.lower()))) for name in names}
+    return [name for name in names if ranks[name] == min(ranks.values())]
+
+
+def _sample(frame: pl.DataFrame) -> dict[str, pl.Series]:
+    """Some cells of each column, and of each field nested in one."""
+    frame = frame.gather_every(frame.height // _SAMPLE_ROWS + 1)
+    sample = {}
+    for column in frame:
+        fields: dict[str, list[str | None]] = {}
+        for value in _objects(column):
+            for keys, leaf in _leaves(value):
+                fields.setdefault(".".join((column.name, *keys)), []).append(as_text(leaf))
+        if not fields:
+            sample[column.name] = _strings(column)
+        sample |= {name: pl.Series(values, dtype=pl.String) for name, values in fields.items()}
+    return sample
+
+
+def _objects(column: pl.Series) -> list[Any]:
+    """The column's objects, if that is what it holds: structs, or JSON text."""
+    if column.dtype == pl.Struct:
+        return column.drop_nulls().to_list()
+    if column.dtype != pl.String or _share(column, r"^\{") < 0.9:
+        return []
+    return [value for value in map(_loads, column) if isinstance(value, dict)]
+
+
+def _loads(text: str | None) -> Any:
+    try:
+        return json.loads(text or "null")
+    except (ValueError, RecursionError):
+        return None
+
+
+def _leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+    if isinstance(value, dict) and len(keys) < _MAX_DEPTH:
+        for key, inner in value.items():
+            yield from _leaves(inner, (*keys, key))
+    else:
+        yield keys, value
+
+
+def split_name(frame: pl.DataFrame, name: str) -> tuple[str, Keys]:
+    """The column that holds a dotted name, and the keys that lead to it from there."""
+    top = max((c for c in frame.columns if f"{name}.".startswith(f"{c}.")), key=len, default=None)
+    if top is None:
+        raise InputError(f"There is no column '{name}'. The columns are: {listed(frame.columns)}.")
+    return top, tuple(name[len(top) :].split(".")[1:])
+
+
+def cells(frame: pl.DataFrame, name: str) -> pl.Series:
+    """A column, nested or not, as strings."""
+    top, keys = split_name(frame, name)
+    column = frame[top]
+    if keys and column.dtype == pl.String:
+        values = (dig(_loads(text), keys) for text in column)
+        return pl.Series(name, map(as_text, values), pl.String)
+    for key in keys:
+        column = column.struct.field(key)
+    return _strings(column).alias(name)
+
+
+def dig(value: Any, keys: Keys) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _strings(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.Binary:  # Some programs write Parquet strings with no such label.
+        texts = ((value and value.decode(errors="replace")) or None for value in column)
+        return pl.Series(column.name, texts, pl.String)
+    return as_strings(column)
+
+
+def written_texts(frame: pl.DataFrame, name: str) -> pl.Series:
+    """The texts in a column, with "" for a missing one. Spans are offsets into these."""
+    texts = cells(frame, name).fill_null("")
+    rows = (texts.str.starts_with("[") & texts.str.ends_with("]")).arg_true()
+    return texts.scatter(rows, [*map(_joined, texts.gather(rows))]) if len(rows) else texts
+
+
+def _joined(text: str) -> str:
+    """Telegram splits a formatted text into a list of strings and of objects with a `text`."""
+    pieces = _loads(text)
+    if not (isinstance(pieces, list) and any(isinstance(piece, dict) for piece in pieces)):
+        return text
+    pieces = [piece.get("text") if isinstance(piece, dict) else piece for piece in pieces]
+    return (as_text("".join(pieces)) or "") if all(isinstance(p, str) for p in pieces) else text
+
+
+def texts_to_score(frame: pl.DataFrame, name: str) -> pl.Series:
+    """The texts in a column as a reader saw them: HTML decoded, "" for a missing one."""
+    return decode_column(written_texts(frame, name))

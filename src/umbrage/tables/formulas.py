@@ -1,0 +1,17 @@
+"""Keeping a spreadsheet from running a CSV cell as a formula."""
+
+import polars as pl
+
+_NUMBER = r"[-+](?:[0-9]|[.,][0-9])[0-9.,]*(?:[eE][-+]?[0-9]+)?%?"
+# "@name" is a mention unless operators lead from it to a call, as in "@a+SUM(1)" or "@cmd|x".
+_CALL = r"""@(?:[\w."]*\s*[-+*/&^=<>]+\s*)*[\w.]+(?:[(|]|\s*\|\s*')|@[-+=(]"""
+_FORMULA = rf"\A(?:\s*=|[\t\r\n]*(?:[-+]\s*\S|{_CALL}))"
+
+
+def defuse(column: pl.Series) -> tuple[pl.Series, int]:
+    """The column with an apostrophe before each formula, and how many there were."""
+    rows = column.str.contains(_FORMULA).arg_true()
+    rows = rows.filter(~column.gather(rows).str.contains(rf"\A{_NUMBER}\s*\z"))
+    if rows.is_empty():
+        return column, 0
+    return column.clone().scatter(rows, "'" + column.gather(rows)), len(rows)

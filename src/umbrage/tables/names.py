@@ -1,0 +1,40 @@
+"""Column names: which ones mean "the text", and how two spellings are compared."""
+
+import re
+from collections.abc import Iterable
+
+_TEXT_WORDS = "text|comment|tweet|message|msg|body|content|post|review|sentence|utterance|reply"
+_TEXT_NAME = re.compile(
+    rf"(full|raw|original|user|chat)?({_TEXT_WORDS})s?(text|body|content|original|display|html)?"
+)
+
+
+def name_key(name: str) -> str:
+    """The name without its letter case, spaces and underscores."""
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def is_text_name(name: str) -> bool:
+    return bool(_TEXT_NAME.fullmatch(name_key(name)))
+
+
+def unique_names(header: Iterable[str]) -> list[str]:
+    """A name for each heading: `column_3` for a blank one, `text_2` for a second `text`."""
+    stripped = [heading.strip() for heading in header]
+    reserved = set(stripped)
+    names: dict[str, None] = {}
+    for position, heading in enumerate(stripped, 1):
+        name = stem = heading or f"column_{position}"
+        repeat = 1
+        while name in names or (name != heading and name in reserved):
+            repeat += 1
+            name = f"{stem}_{repeat}"
+        names[name] = None
+    return list(names)
+
+
+def listed(names: Iterable[str], limit: int = 40) -> str:
+    """Names for a message."""
+    shown = [f"'{name[:80]}'" for name in names]
+    more = f" and {len(shown) - limit} more" if len(shown) > limit else ""
+    return ", ".join(shown[:limit]) + more

@@ -1,0 +1,102 @@
+"""Opening a file in any format."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+
+from umbrage.errors import InputError
+from umbrage.tables.delimited import open_delimited
+from umbrage.tables.formats import SEPARATORS, input_format
+from umbrage.tables.records import open_records
+from umbrage.tables.sources import FileSource, Source, whole_lines
+from umbrage.tables.table import RECORD, Layout, Table, without_empty_rows
+
+_PARQUET_BATCH_ROWS = 50_000
+
+
+def read_table(
+    path: str | Path,
+    *,
+    sheet: str | None = None,
+    format: str | None = None,
+    column: str | None = None,
+) -> pl.DataFrame:
+    """A whole file. Cells are strings, as the file spells them, except from Parquet."""
+    table = open_table(path, sheet=sheet, format=format, column=column)
+    if not table.layout.schema:
+        raise InputError(f"{path} is empty.")
+    batches = [batch.drop(RECORD, strict=False) for batch in table.batches()]
+    return pl.concat(batches) if batches else table.first_batch()
+
+
+def open_table(
+    path: str | Path,
+    *,
+    sheet: str | None = None,
+    format: str | None = None,
+    column: str | None = None,
+    name: str | None = None,
+) -> Table:
+    """Check a file and find its columns, in memory that does not grow with its size.
+
+    Args:
+        sheet: The workbook's sheet, or the JSON document's list, where there are several.
+        format: One of `formats.READ`; by default, the file's ending decides.
+        column: The text column's name, which helps to find the header, sheet or list.
+        name: What messages call the file.
+    """
+    path = Path(path)
+    name = name or str(path)
+    if not path.is_file():
+        raise InputError(f"{name} is a folder." if path.is_dir() else f"There is no file {name}.")
+    format = input_format(path, format)
+    if format == "parquet":
+        return _open_parquet(path, name)
+    if format == "xlsx":
+        from umbrage.tables.workbooks import open_workbook
+
+        return open_workbook(path, name, sheet, column)
+    return open_text(FileSource(path, name), format, sheet, column)
+
+
+def open_text(source: Source, format: str, sheet: str | None, column: str | None) -> Table:
+    if format in SEPARATORS:
+        return open_delimited(source, SEPARATORS[format], column)
+    if format == "lines":
+        rows = sum(map(len, _lines(source.preview(), source.name)))
+        return Table(
+            Layout({"text": pl.String()}), lambda: _lines(source.chunks(), source.name), rows
+        )
+    return open_records(source, format == "jsonl", sheet, column)
+
+
+def _lines(chunks: Iterable[str], name: str) -> Iterator[pl.DataFrame]:
+    for block in whole_lines(chunks, name):
+        lines = pl.Series("text", [block.replace("\r", "\n")]).str.split("\n").explode()
+        if len(frame := without_empty_rows(lines.to_frame())):
+            yield frame
+
+
+def _open_parquet(path: Path, name: str) -> Table:
+    def scan() -> pl.LazyFrame:
+        return pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+
+    def batches() -> Iterator[pl.DataFrame]:
+        with _reading_parquet(name):
+            yield from filter(len, scan().collect_batches(chunk_size=_PARQUET_BATCH_ROWS))
+
+    with _reading_parquet(name):
+        return Table(
+            Layout(scan().collect_schema()), batches, scan().select(pl.len()).collect().item()
+        )
+
+
+@contextmanager
+def _reading_parquet(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"{name} is not a Parquet file, or is damaged ({reason}).") from error

@@ -1,0 +1,151 @@
+"""JSON and JSON Lines: a column for each key that any record has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from umbrage.errors import InputError
+from umbrage.tables.grids import MAX_COLUMNS
+from umbrage.tables.json_documents import DECODER, Document, Record, invalid_json
+from umbrage.tables.names import is_text_name, listed
+from umbrage.tables.sources import PipeSource, Source, whole_lines
+from umbrage.tables.table import RECORD, Layout, Table
+from umbrage.tables.values import as_text, kind, shared_types
+
+_BATCH_LENGTH = 1 << 20
+_BATCH_CELLS = 1 << 20
+_SAMPLE_RECORDS = 50
+
+# A reader yields None where its input has run dry, so that a pipe's rows are answered at once.
+Reader = Callable[[Iterable[str]], Iterator[Record | None]]
+
+
+def open_records(source: Source, lines: bool, part: str | None, column: str | None) -> Table:
+    """Open JSON Lines or a JSON document. `lines` is which to expect; the content decides."""
+    read: Reader
+    if isinstance(source, PipeSource) or _is_lines(next(source.preview(), ""), lines):
+        part, read = None, lambda chunks: _lines(chunks, source.name)
+    else:
+        part = _choose_list(Document(source.preview(), source.name), source.name, part, column)
+        read = lambda chunks: _items(Document(chunks, source.name), part)  # noqa: E731
+
+    kinds: defaultdict[str, set[str]] = defaultdict(set)
+    rows = 0
+    for fields, _ in filter(None, _objects(read(source.preview()), source.name)):
+        rows += 1
+        for key, value in fields.items():
+            found = kinds[key]
+            if value is not None:
+                found.add(kind(value))
+        if len(kinds) > MAX_COLUMNS:
+            raise InputError(f"{source.name} has more than {MAX_COLUMNS:,} different keys.")
+    keys = list(kinds)
+    return Table(
+        Layout(dict.fromkeys(keys, pl.String()), types=shared_types(kinds)),
+        lambda: _batches(_objects(read(source.chunks()), source.name), keys),
+        rows,
+        part or None,
+    )
+
+
+def _is_lines(start: str, expected: bool) -> bool:
+    first, *rest = re.split(r"[\r\n]", start.strip(), maxsplit=1)
+    try:
+        return not isinstance(DECODER.decode(first), list) and (expected or bool(rest))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _lines(chunks: Iterable[str], name: str) -> Iterator[Record | None]:
+    number = 0
+    for block in whole_lines(chunks, name):
+        # Not splitlines, which would also cut at characters that JSON allows inside a string.
+        for line in block.replace("\r\n", "\n").replace("\r", "\n").split("\n")[:-1]:
+            number += 1
+            if text := line.strip().lstrip("\ufeff"):
+                try:
+                    yield DECODER.decode(text), text
+                except (ValueError, RecursionError) as error:
+                    raise invalid_json(name, number, error) from error
+        yield None
+
+
+def _items(document: Document, part: str | None) -> Iterator[Record]:
+    if part is None:
+        return document.values()
+    return (record for name, record in document.list_items() if name == part)
+
+
+def _choose_list(document: Document, name: str, part: str | None, column: str | None) -> str | None:
+    """The dotted name of the list of records, or None if the top-level values are the records."""
+    samples: defaultdict[str, list[Any]] = defaultdict(list)
+    for path, (value, _) in document.list_items():
+        if isinstance(value, dict | str) or not path:
+            if len(samples[path]) < _SAMPLE_RECORDS:
+                samples[path].append(value)
+    if part is not None:
+        if part not in samples:
+            raise InputError(f"{name} has no list '{part}'. It has: {listed(samples)}.")
+        return part
+    if "" in samples:
+        return ""
+    if document.roots > 1:
+        return None
+    wanted = column.split(".")[-1] if column else None
+    candidates = (
+        [path for path in samples if f"{column}.".startswith(f"{path}.")]
+        or [path for path, items in samples.items() if any(_has_text(i, wanted) for i in items)]
+        or [path for path in samples if is_text_name(path.split(".")[-1])]
+        or [path for path, items in samples.items() if isinstance(items[0], dict)]
+    )
+    depth = min((path.count(".") for path in candidates), default=0)
+    candidates = [path for path in candidates if path.count(".") == depth]
+    if len(candidates) > 1:
+        raise InputError(f"{name} has several lists: {listed(candidates)}. Choose with --sheet.")
+    return candidates[0] if candidates else None
+
+
+def _has_text(value: object, wanted: str | None) -> bool:
+    return isinstance(value, dict) and any(
+        (isinstance(inner, str) and (key == wanted if wanted else is_text_name(key)))
+        or _has_text(inner, wanted)
+        for key, inner in value.items()
+    )
+
+
+def _objects(records: Iterable[Record | None], name: str) -> Iterator[Record | None]:
+    """The records that hold anything, each as an object."""
+    for record in records:
+        if record is None or (isinstance(record[0], dict) and record[0]):
+            yield record
+        elif isinstance(record[0], list):
+            raise InputError(f"{name} has a list where a record, in {{ }}, should be.")
+        elif record[0] not in (None, {}):
+            yield {"text": record[0]}, f'{{"text":{record[1]}}}'
+
+
+def _batches(records: Iterable[Record | None], keys: list[str]) -> Iterator[pl.DataFrame]:
+    batch: list[Record] = []
+    length = 0
+    for record in records:
+        if record:
+            batch.append(record)
+            length += len(record[1])
+        if batch and (
+            not record or length > _BATCH_LENGTH or len(batch) * len(keys) > _BATCH_CELLS
+        ):
+            yield _frame(batch, keys)
+            batch, length = [], 0
+    if batch:
+        yield _frame(batch, keys)
+
+
+def _frame(batch: list[Record], keys: list[str]) -> pl.DataFrame:
+    columns = {key: [as_text(fields.get(key)) for fields, _ in batch] for key in keys}
+    # A line break in JSON text is only ever layout.
+    texts = pl.Series([text for _, text in batch]).str.replace_all(r"[\r\n]\s*", "")
+    frame = pl.DataFrame({key: pl.Series(cells, dtype=pl.String) for key, cells in columns.items()})
+    return frame.with_columns(texts.alias(RECORD))

@@ -1,0 +1,136 @@
+"""A file or a pipe as pieces of text."""
+
+import codecs
+import gzip
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from io import BufferedIOBase
+from itertools import chain
+from pathlib import Path
+
+from umbrage.errors import InputError
+
+CHUNK_BYTES = 1 << 22
+MAX_ROW_LENGTH = 32_000_000
+
+GZIP = b"\x1f\x8b"
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or a zip archive",
+    b"PAR1\x15": "Parquet",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+@dataclass
+class FileSource:
+    """A text file, plain or gzipped. Readers go through it twice: to check it, then for rows."""
+
+    path: Path
+    name: str
+
+    def chunks(self) -> Iterator[str]:
+        return _decode(self._bytes(), self._encoding, self.name)
+
+    preview = chunks
+
+    def _bytes(self) -> Iterator[bytes]:
+        with self.path.open("rb") as file:
+            stream = gzip.open(file) if file.peek(2).startswith(GZIP) else file
+            try:
+                yield from iter(lambda: stream.read(CHUNK_BYTES), b"")
+            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                raise InputError(f"{self.name} is a damaged or incomplete gzip file.") from error
+
+    @cached_property
+    def _encoding(self) -> str:
+        telling = (chunk for chunk in self._bytes() if not chunk.isascii())
+        return _encoding(next(self._bytes(), b""), telling, self.name)
+
+
+class PipeSource:
+    """A stream that is read as it arrives, so a reader can check only what has come so far."""
+
+    def __init__(self, stream: BufferedIOBase, name: str) -> None:
+        self.name = name
+        arrivals = iter(lambda: stream.read1(CHUNK_BYTES), b"")
+        first = next(arrivals, b"")
+        encoding = _encoding(first, iter([first]), name)
+        self._lines = whole_lines(_decode(chain([first], arrivals), encoding, name), name)
+        self._first = next(self._lines, "")
+
+    def wait(self) -> bool:
+        """Add the next arrival to the preview; False when there will be none."""
+        more = next(self._lines, "")
+        self._first += more
+        return bool(more)
+
+    def preview(self) -> Iterator[str]:
+        return iter([self._first])
+
+    def chunks(self) -> Iterator[str]:
+        return chain([self._first], self._lines)
+
+
+Source = FileSource | PipeSource
+
+
+def whole_lines(chunks: Iterable[str], name: str) -> Iterator[str]:
+    """The same text, cut only at line ends, and with one after the last line."""
+    rest = ""
+    for chunk in chunks:
+        end = (chunk.rfind("\n") + 1) or (chunk.rfind("\r", 0, -1) + 1)
+        if end:
+            yield rest + chunk[:end]
+            rest = ""
+        rest += chunk[end:]
+        check_row_length(len(rest), name)
+    if rest:
+        yield rest + "\n"
+
+
+def check_row_length(length: int, name: str) -> None:
+    if length > MAX_ROW_LENGTH:
+        raise InputError(
+            f"{name} has a row of more than {MAX_ROW_LENGTH:,} characters, which is the limit. "
+            "Is a quote left open, or is the file in another format?"
+        )
+
+
+def _encoding(start: bytes, not_ascii: Iterator[bytes], name: str) -> str:
+    for mark, kind in _NOT_TEXT.items():
+        if start.startswith(mark):
+            raise InputError(f"{name} is not a text file: it looks like {kind}.")
+    if (encoding := json.detect_encoding(start)) != "utf-8":
+        return encoding
+    sample = next(not_ascii, b"")
+    # Damaged UTF-8 is also valid Windows-1252, and must not be garbled as such.
+    beyond_ascii = len(sample) - len(sample.decode("ascii", "ignore"))
+    invalid = len(sample) - len(sample.decode("utf-8", "ignore").encode())
+    if invalid <= beyond_ascii * 0.9:
+        return encoding
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(sample, cp_isolation=["cp1252"], threshold=0.5).best()
+    return match.encoding if match else encoding
+
+
+def _decode(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    line = 1
+    try:
+        for chunk in chunks:
+            yield decoder.decode(chunk)
+            line += chunk.count(b"\n")
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise InputError(
+            f"Line {line} of {name} is not valid {error.encoding.upper()} text: the file is "
+            "damaged or in another encoding. Save it as UTF-8."
+        ) from error

@@ -1,0 +1,91 @@
+"""The typed values of JSON and xlsx as text, and the type that a column of them shares."""
+
+import datetime as dt
+import json
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+_INT64 = range(-(2**63), 2**63)
+_EXACT_IN_A_FLOAT = range(-(2**53), 2**53)
+_SHARED_TYPES: dict[frozenset[str], pl.DataType] = {
+    frozenset({"bool"}): pl.Boolean(),
+    frozenset({"int"}): pl.Int64(),
+    frozenset({"long"}): pl.Int64(),
+    frozenset({"int", "long"}): pl.Int64(),
+    frozenset({"float"}): pl.Float64(),
+    frozenset({"int", "float"}): pl.Float64(),
+    frozenset({"date"}): pl.Date(),
+    frozenset({"datetime"}): pl.Datetime("us"),
+    frozenset({"time"}): pl.Time(),
+}
+
+
+class SpelledFloat(float):
+    """A number that remembers its digits, which a float alone would round."""
+
+    def __init__(self, digits: str) -> None:
+        self.digits = digits
+
+    def __str__(self) -> str:
+        return self.digits
+
+
+def to_json(value: object) -> str:
+    """JSON that is valid UTF-8 even if a string holds half of a surrogate pair."""
+    text = json.dumps(value, ensure_ascii=False, default=_not_json)
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _not_json(value: object) -> str:
+    return value.hex() if isinstance(value, bytes) else str(value)
+
+
+def as_text(value: object) -> str | None:
+    if isinstance(value, str):
+        # Exports cut texts in the middle of an emoji, and UTF-8 cannot hold the half.
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, bool | dict | list):
+        return to_json(value)
+    return None if value is None else str(value)
+
+
+def kind(value: object) -> str:
+    if isinstance(value, bool):
+        return "bool"
+    if isinstance(value, int):
+        return "int" if value in _EXACT_IN_A_FLOAT else "long" if value in _INT64 else "text"
+    if isinstance(value, float):
+        return "float"
+    return type(value).__name__ if isinstance(value, dt.date | dt.time) else "text"
+
+
+def shared_types(kinds: Mapping[str, Iterable[str]]) -> dict[str, pl.DataType]:
+    """The columns whose kinds of value all fit one type. The others stay text."""
+    types = {name: _SHARED_TYPES.get(frozenset(found)) for name, found in kinds.items()}
+    return {name: dtype for name, dtype in types.items() if dtype is not None}
+
+
+def with_types(frame: pl.DataFrame, types: Mapping[str, pl.DataType]) -> pl.DataFrame:
+    """Turn columns made by `as_text` back into their shared type."""
+    return frame.with_columns(_parse(frame[name], dtype) for name, dtype in types.items())
+
+
+def _parse(column: pl.Series, dtype: pl.DataType) -> pl.Series:
+    column = column.replace("", None)
+    if dtype == pl.Boolean:
+        return column == "true"
+    if dtype == pl.Datetime:
+        return column.str.to_datetime("%F %T%.f", time_unit="us")
+    if dtype == pl.Date:
+        return column.str.to_date("%F")
+    return column.str.to_time("%T%.f") if dtype == pl.Time else column.cast(dtype)
+
+
+def as_strings(column: pl.Series) -> pl.Series:
+    """A column of any type as text: JSON for lists and structs, hexadecimal for bytes."""
+    if column.dtype.is_nested():
+        return pl.Series(column.name, map(as_text, column.to_list()), pl.String)
+    if column.dtype == pl.Binary:
+        return column.bin.encode("hex")
+    return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)

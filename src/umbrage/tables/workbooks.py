@@ -1,0 +1,154 @@
+"""Reading one sheet of an xlsx workbook."""
+
+import datetime as dt
+import re
+import warnings
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from openpyxl import load_workbook
+
+from umbrage.errors import InputError
+from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table
+from umbrage.tables.names import listed, name_key
+from umbrage.tables.table import BATCH_ROWS, Table
+from umbrage.tables.values import as_text, kind, shared_types
+
+# A workbook keeps its texts in one list, which has to be in memory to read any row.
+MAX_TEXT_BYTES = 100_000_000
+_BATCH_LENGTH = 1 << 21
+_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, SyntaxError, TypeError)
+
+
+def open_workbook(path: Path, name: str, sheet: str | None, column: str | None) -> Table:
+    with _workbook(path, name, formulas=True) as book:
+        title = _choose_sheet(book, name, sheet, column)
+    # The kinds of value in each column, with the last row that had each.
+    kinds: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    seen = 0
+
+    def noting_kinds() -> Iterator[list[Any]]:
+        nonlocal seen
+        for seen, row in enumerate(_rows(path, name, title), 1):
+            for at, value in enumerate(row):
+                if value not in (None, ""):
+                    kinds[at][kind(value)] = seen
+            yield row
+
+    table = grid_table(
+        name, _grids(noting_kinds()), lambda: _grids(_rows(path, name, title)), column
+    )
+    below_header = {
+        heading: [found for found, row in kinds[at].items() if row > seen - table.rows]
+        for at, heading in enumerate(table.layout.schema)
+    }
+    layout = replace(table.layout, types=shared_types(below_header))
+    return replace(table, layout=layout, part=title)
+
+
+@contextmanager
+def _workbook(path: Path, name: str, *, formulas: bool) -> Iterator[Any]:
+    # openpyxl warns of each feature that it would lose on saving, and we never save.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    with path.open("rb") as file:
+        try:
+            parts = zipfile.ZipFile(file).infolist()
+            size = sum(part.file_size for part in parts if "sharedStrings" in part.filename)
+            if size > MAX_TEXT_BYTES:
+                raise InputError(
+                    f"{name} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, the limit for "
+                    "a workbook. Save it as CSV, which has no limit."
+                )
+            with closing(load_workbook(file, read_only=True, data_only=not formulas)) as book:
+                yield book
+        except InputError:
+            raise
+        except (*_DAMAGE, ValueError) as error:
+            raise InputError(
+                f"{name} is not an xlsx workbook, or is damaged or protected by a password."
+            ) from error
+
+
+def _choose_sheet(book: Any, name: str, chosen: str | None, column: str | None) -> str:
+    titles = [sheet.title for sheet in book.worksheets]
+    if chosen is not None:
+        for title in [t for t in titles if t == chosen] or titles:
+            if name_key(title) == name_key(chosen):
+                return title
+        raise InputError(f"{name} has no sheet '{chosen}'. It has: {listed(titles)}.")
+    filled, with_text = [], []
+    for sheet in book.worksheets:
+        rows = filter(extent, (_texts(map(_value, row)) for row in _cells(sheet)))
+        if sheet.sheet_state == "visible" and (sample := list(islice(rows, SAMPLE_ROWS))):
+            filled.append(sheet.title)
+            if (header := find_header(sample, column)) and header.sure:
+                with_text.append(sheet.title)
+    candidates = with_text or filled or titles[:1]
+    if len(candidates) != 1:
+        raise InputError(f"{name} has several sheets: {listed(filled)}. Choose with --sheet.")
+    return candidates[0]
+
+
+def _cells(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # Some programs state a size smaller than the sheet.
+    return sheet.iter_rows()
+
+
+def _rows(path: Path, name: str, title: str) -> Iterator[list[Any]]:
+    """A sheet's non-empty rows. A formula gives its saved result, or else its own text."""
+    with (
+        closing(_results(path, name, title)) as results,
+        _workbook(path, name, formulas=True) as book,
+    ):
+        for number, row in enumerate(_cells(book[title])):
+            if any(cell.data_type == "f" for cell in row):
+                saved = next(cells for at, cells in results if at == number)
+                row = [
+                    cell if result.value is None and result.data_type != "str" else result
+                    for cell, result in zip(row, saved, strict=True)
+                ]
+            values = [_value(cell) for cell in row]
+            if extent(_texts(values)):
+                yield values
+
+
+def _results(path: Path, name: str, title: str) -> Generator[tuple[int, Any], None, None]:
+    with _workbook(path, name, formulas=False) as book:
+        yield from enumerate(_cells(book[title]))
+
+
+def _value(cell: Any) -> Any:
+    """What a cell means to the person who sees it."""
+    value = getattr(cell.value, "text", cell.value)  # An array formula is an object.
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
+    if isinstance(value, dt.datetime):
+        timeless = value.time() == dt.time() and "h" not in cell.number_format.lower()
+        return value.date() if timeless else value
+    if type(value) is int and re.fullmatch("00+", cell.number_format):
+        return str(value).zfill(len(cell.number_format))
+    return value
+
+
+def _texts(values: Iterable[Any]) -> list[str]:
+    return [as_text(value) or "" for value in values]
+
+
+def _grids(rows: Iterable[list[Any]]) -> Iterator[pl.DataFrame]:
+    batch, length = [], 0
+    for row in map(_texts, rows):
+        batch.append(row)
+        length += len(row) + sum(map(len, row))
+        if len(batch) == BATCH_ROWS or length > _BATCH_LENGTH:
+            yield grid(batch)
+            batch, length = [], 0
+    yield grid(batch)
