@@ -1,6 +1,7 @@
 """Fine-tuning a transformer: the part that every encoder recipe shares."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,11 +13,14 @@ from umbrage.models import Manifest
 from umbrage.networks.encoder import EncoderClassifier
 from umbrage.text import clean
 from umbrage.text.batches import as_list
-from umbrage.training.batches import Rows, label_matrix, sequence_rows
+from umbrage.training.batches import label_matrix, sequence_rows
 from umbrage.training.export import export_encoder
 from umbrage.training.job import Job
 from umbrage.training.loop import Schedule, fit
 from umbrage.training.recipe import Settings
+from umbrage.training.spans import cleaned, token_labels
+
+_ROWS_AT_ONCE = 20_000  # the tokenizer's answers are large
 
 
 class EncoderSettings(Settings):
@@ -49,22 +53,37 @@ def fine_tune(
     """Fine-tune `settings.base` on the job's examples, and export it."""
     encoder, tokenizer = load_encoder(settings.base)
     network = EncoderClassifier(encoder, head, len(outputs))
-    rows = token_rows(job.train, outputs, tokenizer, settings, most_tokens(encoder))
-    fit_encoder(network, outputs, rows, settings, job)
+    fit_encoder(network, tokenizer, cleaned(job.train, settings.profile), outputs, settings, job)
     return save_encoder(network, tokenizer, outputs, settings.profile, job)
 
 
-def token_rows(
-    examples: pl.DataFrame,
-    outputs: Sequence[str],
+def fit_encoder(
+    network: EncoderClassifier,
     tokenizer: Tokenizer,
+    lessons: pl.DataFrame,
+    outputs: Sequence[str],
     settings: EncoderSettings,
-    limit: int,
-) -> Rows:
-    texts = as_list(clean(examples["text"], settings.profile))
-    encodings = cutting(tokenizer, min(limit, settings.max_tokens)).encode_batch_fast(texts)
-    ids = [np.array(encoding.ids, dtype=np.int64) for encoding in encodings]
-    return sequence_rows(ids, label_matrix(examples, outputs))
+    job: Job,
+    stage: str = "training",
+) -> None:
+    """Train on cleaned examples, which may have `spans` and a `weight`."""
+    tokenizer = cutting(tokenizer, min(most_tokens(network.encoder), settings.max_tokens))
+    marks_tokens = network.span_head is not None
+    ids: list[np.ndarray] = []
+    marks: list[np.ndarray] = []
+    for part in lessons.iter_slices(_ROWS_AT_ONCE):
+        encodings = tokenizer.encode_batch(part["text"].to_list())
+        ids += [np.array(encoding.ids, dtype=np.int64) for encoding in encodings]
+        if marks_tokens:
+            offsets = (encoding.offsets for encoding in encodings)
+            marks += map(token_labels, offsets, part["spans"].to_list())
+    rows = replace(
+        sequence_rows(ids, label_matrix(lessons, outputs)),
+        weights=lessons["weight"].to_numpy() if "weight" in lessons.columns else None,
+        token_labels=marks if marks_tokens else None,
+    )
+    network.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+    fit(network, outputs, rows, None, settings.schedule(), job, stage)
 
 
 def cutting(tokenizer: Tokenizer, max_tokens: int) -> Tokenizer:
@@ -73,18 +92,6 @@ def cutting(tokenizer: Tokenizer, max_tokens: int) -> Tokenizer:
     copy.encode_special_tokens = True
     copy.enable_truncation(max_tokens)
     return copy
-
-
-def fit_encoder(
-    network: EncoderClassifier,
-    outputs: Sequence[str],
-    rows: Rows,
-    settings: EncoderSettings,
-    job: Job,
-    stage: str = "training",
-) -> None:
-    network.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
-    fit(network, outputs, rows, None, settings.schedule(), job, stage)
 
 
 def save_encoder(
