@@ -51,6 +51,7 @@ def find_label_column(table: pl.DataFrame, columns: Sequence[str]) -> str | None
         meanings = {labels.offence_of(word) for word in words[name]}
         return None not in meanings and 1.0 in meanings
 
+    alone = len(columns) == 1 and table.width <= 3  # Beside the text and perhaps an id.
     kinds = [name for name in filled if plain(name) in labels.CATEGORY_NAMES]
     for found in (
         headed(labels.LABEL_HEADINGS),
@@ -60,7 +61,7 @@ def find_label_column(table: pl.DataFrame, columns: Sequence[str]) -> str | None
             if name not in kinds
         ],
         [name for name in filled if says_so(name)],
-        [name for name in filled if len(columns) == 1 or plain(name) == "target"],
+        [name for name in filled if alone or plain(name) == "target"],
     ):
         if len(found) > 1:
             raise InputError(

@@ -13,10 +13,10 @@ def _words(listing: str) -> frozenset[str]:
 
 
 OFFENCE_WORDS = _words(
-    "off, offensive, offense, offence, toxic, toxicity, abusive, abuse, hate, hateful, hate speech, "
+    "off, offensive, offense, offence, toxic, toxicity, abusive, abuse, hate, hateful, "
     "hatespeech, insult, insulting, threat, profane, profanity, obscene, rude, harassment, racist, "
     "racism, sexist, sexism, bullying, cyberbullying, harmful, inappropriate, unacceptable, "
-    "unsafe, bad, flag, flagged, remove, removed, violation, offensive language"
+    "unsafe, bad, flag, flagged, remove, removed, violation, offensive language, hate speech"
 )
 HARMLESS_WORDS = _words(
     "not, non, ok, okay, clean, fine, good, safe, neutral, normal, neither, harmless, benign, "

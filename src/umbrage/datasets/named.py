@@ -15,7 +15,7 @@ def describe(name: str) -> DataSet:
 
 
 def load(name: str, split: str = "train") -> pl.DataFrame:
-    """One split as Examples, downloaded if need be. Only a test split holds the set's test texts."""
+    """One split as Examples, downloaded if need be. Test texts are dropped from other splits."""
     data_set = describe(name)
     if split not in data_set.splits:
         raise InputError(f"{name} has no split '{split}'. It has: {', '.join(data_set.splits)}.")
@@ -24,6 +24,12 @@ def load(name: str, split: str = "train") -> pl.DataFrame:
         for test in set(TEST_SPLITS) & set(data_set.splits):
             examples = without(examples, text_keys(data_set.parse(test)))
     return examples
+
+
+def split_for_testing(name: str) -> str:
+    """The test split, or the nearest thing to one that the set has."""
+    splits = describe(name).splits
+    return "test" if "test" in splits else splits[-1]
 
 
 def available(name: str) -> bool:

@@ -48,6 +48,16 @@ class Metrics:
     confusion: list[list[int]]
 
 
+@dataclass(frozen=True)
+class Difference:
+    """The second system's macro-F1 less the first's, on the rows that both judged."""
+
+    rows: int
+    macro_f1: float
+    interval: Interval
+    p_value: float
+
+
 def confusion_matrix(gold: ArrayLike, predicted: ArrayLike, classes: int = 2) -> np.ndarray:
     cells = np.asarray(gold, dtype=np.intp) * classes + np.asarray(predicted, dtype=np.intp)
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
@@ -84,6 +94,22 @@ def measure(gold: ArrayLike, predicted: ArrayLike, names: Sequence[str], seed: i
     )
 
 
+def compare(
+    gold: np.ndarray, first: np.ndarray, second: np.ndarray, classes: int = 2, seed: int = 0
+) -> Difference:
+    """A paired bootstrap: both systems are scored on the same resampled rows."""
+    joint = np.zeros((classes,) * 3, dtype=np.int64)
+    np.add.at(joint, tuple(np.asarray(v, dtype=np.intp) for v in (gold, first, second)), 1)
+
+    def gain(counts: np.ndarray) -> np.ndarray:
+        return macro_f1_of(counts.sum(-2)) - macro_f1_of(counts.sum(-1))
+
+    gains = gain(resample(joint, seed))
+    against = min((gains <= 0).sum(), (gains >= 0).sum())
+    p_value = min(1.0, 2 * float(against + 1) / (RESAMPLES + 1))
+    return Difference(len(gold), float(gain(joint)), interval(gains), p_value)
+
+
 def resample(counts: np.ndarray, seed: int = 0) -> np.ndarray:
     """Bootstrap a table of counts.
 
@@ -108,6 +134,12 @@ def gold_classes(examples: pl.DataFrame, task: str) -> np.ndarray:
     labels = examples.select(outputs).to_numpy().astype(np.float32)
     classes = labels.argmax(1) if task == "c" else labels[:, 0] >= YES
     return np.where(np.isnan(labels).any(1), UNKNOWN, classes)
+
+
+def gold_by_task(examples: pl.DataFrame) -> dict[str, np.ndarray]:
+    """The true classes of each task that has any."""
+    gold = {task: gold_classes(examples, task) for task in TASK_OUTPUTS}
+    return {task: classes for task, classes in gold.items() if (classes != UNKNOWN).any()}
 
 
 def predicted_classes(
