@@ -21,7 +21,7 @@ ROWS = [
     ("r3", "third secret 0.2", "OFF", "TIN", "GRP", "news"),
     ("r4", "fourth secret &lt;script&gt; 0.6", "NOT", "", "", HOSTILE),
     ("r5", "fifth secret 0.3", "NOT", "", "", "news"),
-    ("r6", "sixth secret 0.1", "NOT", "", "", ""),
+    ("-r6", "sixth secret 0.1", "NOT", "", "", ""),
     ("r7", "foreign secret nan", "NOT", "", "", "news"),
 ]
 
@@ -104,6 +104,8 @@ def test_it_says_when_the_model_learned_from_the_data(evaluate, umbrage, data, m
     source = Source(**read_labelled(data).source() | {"name": "renamed.csv"})
     monkeypatch.setattr(ReadsTheScore, "sources", (source,))
     assert "among this model's training data" in umbrage("evaluate", data).out
+    monkeypatch.setattr(ReadsTheScore, "sources", (Source(name=data.name, rows=5, sha256="0"),))
+    assert "another version of data.csv" in umbrage("evaluate", data).out
 
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])

@@ -33,6 +33,7 @@ def test_the_page_describes_each_class(umbrage, tmp_path):
     assert str(tmp_path) not in html
 
 
-def test_olid_gives_the_thesis_share_of_tweets_with_emoji(public_data):
+def test_olid_gives_the_thesis_emoji_counts(public_data):
     counts = np.array([len(emojis(text)) for text in load("olid")["text"]])
     assert (counts > 0).mean() == pytest.approx(0.11, abs=0.005)
+    assert counts[counts > 0].mean() == pytest.approx(2.4, abs=0.05)

@@ -40,6 +40,10 @@ def test_the_interval_is_that_of_resampling_rows():
     assert found == measure(gold, said, "ny")
 
 
+def test_a_few_right_answers_leave_doubt():
+    assert measure([1] * 10, [1] * 10, "ny").accuracy_interval == pytest.approx((0.7225, 1), 1e-3)
+
+
 def test_pairing_finds_a_small_but_steady_gain():
     gold = np.arange(400) % 2 == 0
     first = noisy(gold, 0.3, 1)

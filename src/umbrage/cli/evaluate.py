@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -87,7 +87,7 @@ def command(
     # Beside a model, --threshold is that model's: another system's scores have their own scale.
     cut = None if models else threshold
     outside = [read_predictions(path, ids, cut, positive) for path in predictions]
-    rules = {"policy": policy} if policy else {}
+    rules: dict[str, Any] = {"policy": policy} if policy else {}
     detectors = [Detector(model, threshold=threshold, **rules) for model in models]
     ours = [ask(d, texts, name) for d, name in zip(detectors, _short(models), strict=True)]
     goals = {"precision": precision, "recall": recall}

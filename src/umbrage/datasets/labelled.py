@@ -15,6 +15,7 @@ from umbrage.datasets.named import load
 from umbrage.datasets.training_set import conflicting, prepare
 from umbrage.errors import InputError
 from umbrage.results import OUTPUTS, Level
+from umbrage.tables.names import listed
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ def _read_labels(
     elif not found or verdicts:
         ours = f" Umbrage's own verdicts ({', '.join(verdicts)}) are labels only if named."
         raise InputError(
-            f"No column plainly holds the labels. Choose one of {', '.join(table.columns)} with "
+            f"No column plainly holds the labels. Choose one of {listed(table.columns)} with "
             f"--label-column NAME.{ours if verdicts else ''}"
         )
     return {name: found[name] for name in OUTPUTS if name in found}, notes
@@ -171,6 +172,7 @@ def _reading(column: str, written: pl.Series, values: pl.Series) -> str:
     for side, rows in (("offensive", values >= YES), ("not offensive", values < YES)):
         words = set(labels.spellings(written.filter(rows)).values())
         sides.append(f"{rows.sum():,} {side}" + (f" ({labels.listing(words)})" if words else ""))
+    sides += [f"{values.null_count():,} blank"] if values.has_nulls() else []
     return f"Labels from the column '{column}': {', '.join(sides)}."
 
 

@@ -147,7 +147,7 @@ class Evaluation:
         data = self.data
         return any(
             source.sha256 == data.sha256
-            or (bool(data.split) and (source.name, source.split) == (data.name, data.split))
+            or (bool(data.split) and source.name == data.name and data.split in source.split)
             for source in answers.sources
         )
 

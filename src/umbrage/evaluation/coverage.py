@@ -1,17 +1,17 @@
 """How much of some texts a set of word vectors knows, before and after cleaning."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from umbrage.evaluation.summary import Table
-from umbrage.features.vectors import load_vectors
+from umbrage.features.vectors import WordVectors, load_vectors
 from umbrage.text.thesis import clean_text
 
 _PROFILES = ("glove", "word2vec")
 
 
-def coverage(counts: Counter[str], known: Container[str]) -> tuple[float, float]:
+def coverage(counts: Counter[str], known: WordVectors | set[str]) -> tuple[float, float]:
     """The known share of the distinct words, and of all the words in the text."""
     found = [count for word, count in counts.items() if word in known]
     return len(found) / max(len(counts), 1), sum(found) / max(counts.total(), 1)

@@ -79,13 +79,12 @@ def measure(gold: ArrayLike, predicted: ArrayLike, names: Sequence[str], seed: i
     confusion = confusion_matrix(gold, predicted, len(names))
     rows, hits, support = int(confusion.sum()), confusion.diagonal(), confusion.sum(1)
     precision, recall, f1 = _share(hits, confusion.sum(0)), _share(hits, support), _f1(confusion)
-    resampled = resample(confusion, seed)
     return Metrics(
         rows=rows,
         macro_f1=float(macro_f1_of(confusion)),
-        macro_f1_interval=interval(macro_f1_of(resampled)),
+        macro_f1_interval=interval(macro_f1_of(resample(confusion, seed))),
         accuracy=float(hits.sum() / rows),
-        accuracy_interval=interval(resampled.trace(axis1=1, axis2=2) / rows),
+        accuracy_interval=_wilson(int(hits.sum()), rows),
         classes={
             name: ClassMetrics(float(precision[i]), float(recall[i]), float(f1[i]), int(support[i]))
             for i, name in enumerate(names)
@@ -168,6 +167,13 @@ def level_metrics(
             if known.any():
                 found[task] = measure(gold[known], predicted[known], TASK_CLASSES[task])
     return found
+
+
+def _wilson(hits: int, rows: int) -> Interval:
+    """Wilson's interval. A bootstrap would be certain of a small group with no mistakes."""
+    z = 1.96
+    middle, reach = hits + z**2 / 2, z * (hits * (rows - hits) / rows + z**2 / 4) ** 0.5
+    return max(0.0, (middle - reach) / (rows + z**2)), min(1.0, (middle + reach) / (rows + z**2))
 
 
 def _f1(confusion: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from umbrage.errors import InputError
 from umbrage.evaluation.answers import Answers, score_column
 from umbrage.evaluation.metrics import TASK_OUTPUTS, UNKNOWN, gold_classes
 from umbrage.results import OUTPUTS, TARGETS
+from umbrage.tables.names import listed
 
 _ANSWER_HEADINGS = (
     "prediction",
@@ -88,8 +89,12 @@ def _by_id(table: pl.DataFrame, ids: pl.Series, name: str) -> tuple[pl.DataFrame
     """The file's other columns in the order of `ids`, with nulls for the ids that it lacks."""
     column = columns.find_id_column(table) or ("column_1" if "column_1" in table.columns else None)
     if column is None:
-        raise InputError(f"{name} needs a column 'id'. It has: {', '.join(table.columns)}.")
-    theirs, ours = tables.cells(table, column).str.strip_chars(), ids.str.strip_chars()
+        raise InputError(f"{name} needs a column 'id'. It has: {listed(table.columns)}.")
+    # In CSV, an id such as "-x1" is written after an apostrophe, lest a spreadsheet run it.
+    theirs, ours = (
+        values.str.strip_chars().str.strip_prefix("'")
+        for values in (tables.cells(table, column), ids)
+    )
     for where, values in ((name, theirs), ("the labelled data", ours)):
         if len(repeated := values.filter(values.is_duplicated())):
             raise InputError(f"The id '{repeated[0] or ''}' is in {where} more than once.")

@@ -67,7 +67,8 @@ def _curves(evaluation: Evaluation, assessments: list[Assessment], task: str) ->
             line_chart("Precision and recall", precision_recall, ("Recall", "Precision")),
             line_chart("Calibration", calibrated, ("Score", truth), diagonal=True),
         ]
-        yield side_by_side([*charts, *thresholds])
+        rows = [charts + thresholds] if len(thresholds) == 1 else [charts, thresholds]
+        yield from map(side_by_side, rows)
 
 
 def _threshold_table(curve: Curve, name: str) -> Table:

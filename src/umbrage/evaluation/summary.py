@@ -7,7 +7,7 @@ from umbrage.datasets import Labelled
 from umbrage.evaluation.assessment import MOST_GROUPS, Assessment, Evaluation
 from umbrage.evaluation.metrics import UNKNOWN, Interval, Metrics
 
-RANGES = "Ranges are 95% bootstrap intervals."
+RANGES = "Ranges are 95% intervals."
 _LEVEL_TITLES = {
     "a": "Level A: offensive or not",
     "b": "Level B: targeted or not",
@@ -89,6 +89,8 @@ def caution(evaluation: Evaluation, assessment: Assessment) -> str | None:
     name = data_name(evaluation.data)
     if assessment.trained_on_data:
         return f"{name} is among this model's training data: these figures flatter it."
+    if not evaluation.data.split and name in (s.name for s in assessment.answers.sources):
+        return f"This model was trained on another version of {name}: shared rows flatter it."
     return None
 
 
