@@ -44,9 +44,10 @@ def find_text_column(frame: pl.DataFrame, column: str | None = None) -> str:
     named = [name for name in named if name in worded]
     candidates = (
         _nearest([name for name in named if name in prose] or named)
-        or _nearest(empty)
-        or [name for name in prose if _is_wordy(sample[name]) or worded == [name]]
-        or (worded if len(worded) == 1 else list(sample))
+        or _nearest(empty) + [name for name in prose if _is_wordy(sample[name])]
+        or [name for name in sample if name_key(name) == "text"]
+        or (prose if len(sample) > 1 and prose == worded else [])
+        or (worded if len(sample) == 1 else [])
     )
     if len(candidates) == 1:
         return candidates[0]
@@ -58,7 +59,7 @@ def find_text_column(frame: pl.DataFrame, column: str | None = None) -> str:
 def _share(values: pl.Series, pattern: str) -> float:
     """The share of the non-empty cells that match."""
     values = values.filter(values != "")
-    return values.str.contains(pattern).sum() / max(len(values), 1)
+    return int(values.str.contains(pattern).sum()) / max(len(values), 1)
 
 
 def _is_wordy(values: pl.Series) -> bool:

@@ -10,8 +10,8 @@ from statistics import mode
 import polars as pl
 
 from umbrage.errors import InputError
-from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table
-from umbrage.tables.sources import Source, check_row_length, whole_lines
+from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table, is_name
+from umbrage.tables.sources import FileSource, Source, beginning, check_row_length, whole_lines
 from umbrage.tables.table import Table
 
 _SAMPLE_LENGTH = 1 << 17
@@ -44,15 +44,19 @@ def open_delimited(source: Source, separator: str, column: str | None) -> Table:
     def preview() -> Iterator[str]:
         return whole_lines(source.preview(), source.name)
 
-    sample = next(preview(), "")
+    whole = isinstance(source, FileSource)
+    sample = beginning(preview(), _SAMPLE_LENGTH)
     sample = sample[: sample.find("\n", _SAMPLE_LENGTH) + 1 or None]
+    if sample.startswith("```"):
+        raise InputError(f"{source.name} is inside a Markdown code fence. Remove the ``` lines.")
     dialect = _sniff(sample, separator, column)
     if dialect.separator == "\t" or (separator == "\t" and dialect.separator == _NO_SEPARATOR):
-        dialect = replace(dialect, quoted=_uses_quoting(preview(), source.name))
+        unknown = not whole and '"' not in sample
+        dialect = replace(dialect, quoted=unknown or _uses_quoting(preview(), source.name, whole))
     return grid_table(
         source.name,
-        _grids(preview(), dialect, source.name),
-        lambda: _grids(whole_lines(source.chunks(), source.name), dialect, source.name),
+        _grids(preview(), dialect, source.name, whole),
+        lambda: _grids(whole_lines(source.chunks(), source.name), dialect, source.name, True),
         column,
     )
 
@@ -75,7 +79,7 @@ def _sniff(sample: str, expected: str, column: str | None) -> _Dialect:
         padded = all(cell.startswith(" ") for cell in top[1:])
         sure = bool(header and header.sure)
         # Prose has a space after its commas, and a known name alone is a one-column header.
-        prose = padded and separator != "\t" and not (header and header.row == 0)
+        prose = padded and separator != "\t" and not (header and all(map(is_name, top)))
         if len(top) < 2 or (prose and not sure):
             continue
         usual = mode(map(len, body))
@@ -87,7 +91,7 @@ def _sniff(sample: str, expected: str, column: str | None) -> _Dialect:
     return best
 
 
-def _uses_quoting(blocks: Iterable[str], name: str) -> bool:
+def _uses_quoting(blocks: Iterable[str], name: str, whole: bool) -> bool:
     """Whether a TSV file quotes cells as CSV does, or its quote marks are just text.
 
     It does if every cell that opens a quote closes it, and some cell needed the quotes.
@@ -106,7 +110,7 @@ def _uses_quoting(blocks: Iterable[str], name: str) -> bool:
             needed = (number == 0 and bool(re.match(r'(?:[^\n]*\t)?"\w+"\s', text))) or any(
                 _needs_quotes(inside, text) for inside in quoted
             )
-    return needed and not rest
+    return not whole if rest else needed
 
 
 def _needs_quotes(inside: str, text: str) -> bool:
@@ -119,13 +123,15 @@ def _needs_quotes(inside: str, text: str) -> bool:
     return bool(re.search(r'["\t\r\n]', inside)) or not inside
 
 
-def _grids(blocks: Iterable[str], dialect: _Dialect, name: str) -> Iterator[pl.DataFrame]:
+def _grids(
+    blocks: Iterable[str], dialect: _Dialect, name: str, whole: bool
+) -> Iterator[pl.DataFrame]:
     rest = ""
     for block in blocks:
         frame, rest = _parse(rest + block, dialect, name, last=False)
         check_row_length(len(rest), name)
         yield frame
-    if rest:
+    if rest and whole:
         yield _parse(rest, dialect, name, last=True)[0]
 
 
@@ -188,7 +194,7 @@ def _split(text: str, dialect: _Dialect, *, last: bool) -> _Split:
             if dialect.width == 1 and match[0][0] == " " and separator != _NO_SEPARATOR:
                 row[-1] = " " + row[-1]  # While sniffing, the padding is evidence.
         else:
-            if dialect.quoted and bare.startswith('"'):
+            if dialect.quoted and bare.lstrip(" ").startswith('"'):
                 if not last and _LEFT_OPEN.match(text, match.start()):
                     split.rest = text[start:]
                     break

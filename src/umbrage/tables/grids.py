@@ -79,14 +79,14 @@ def _is_under_titles(rows: Sequence[Row], at: int) -> bool:
     return all(_filled(above) < max(_filled(row), 3) for above in rows[:at])
 
 
-def _is_name(cell: str) -> bool:
+def is_name(cell: str) -> bool:
     return len(cell.split()) <= 2 or cell.rstrip().endswith(("?", ":"))
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row is like those below it, rather than a row of names."""
     if extent(row) == 1:
-        return not _is_name(row[0])
+        return not is_name(row[0])
     for at, cell in enumerate(row):
         under = [other[at] for other in below if at < len(other) and list(other) != list(row)]
         if cell.strip() and cell in under and not is_text_name(cell):
@@ -112,7 +112,7 @@ def grid_table(
     header = find_header(sample, column)
     skipped = header.row + 1 if header else 0
     headings = [*(sample[header.row] if header else ()), *[""] * width][:width]
-    names = unique_names(headings)
+    names = unique_names(map(str.strip, headings))
 
     def batches() -> Iterator[pl.DataFrame]:
         skip = skipped

@@ -30,7 +30,8 @@ def _replacements(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def decode(text: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, seen in _replacements(text):
         pieces += text[done:start], seen
         done = end

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from umbrage.tables.values import as_text
+
 _TEXT_WORDS = "text|comment|tweet|message|msg|body|content|post|review|sentence|utterance|reply"
 _TEXT_NAME = re.compile(
     rf"(full|raw|original|user|chat)?({_TEXT_WORDS})s?(text|body|content|original|display|html)?"
@@ -20,10 +22,11 @@ def is_text_name(name: str) -> bool:
 
 def unique_names(header: Iterable[str]) -> list[str]:
     """A name for each heading: `column_3` for a blank one, `text_2` for a second `text`."""
-    stripped = [heading.strip() for heading in header]
-    reserved = set(stripped)
+    # Polars cannot hold a blank name, and takes one between ^ and $ for a pattern.
+    usable = [re.sub(r"\A\^.*\$\Z", "", as_text(heading) or "") for heading in header]
+    reserved = set(usable)
     names: dict[str, None] = {}
-    for position, heading in enumerate(stripped, 1):
+    for position, heading in enumerate(usable, 1):
         name = stem = heading or f"column_{position}"
         repeat = 1
         while name in names or (name != heading and name in reserved):

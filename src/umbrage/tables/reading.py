@@ -9,6 +9,7 @@ import polars as pl
 from umbrage.errors import InputError
 from umbrage.tables.delimited import open_delimited
 from umbrage.tables.formats import SEPARATORS, input_format
+from umbrage.tables.names import unique_names
 from umbrage.tables.records import open_records
 from umbrage.tables.sources import FileSource, Source, whole_lines
 from umbrage.tables.table import RECORD, Layout, Table, without_empty_rows
@@ -81,7 +82,9 @@ def _lines(chunks: Iterable[str], name: str) -> Iterator[pl.DataFrame]:
 
 def _open_parquet(path: Path, name: str) -> Table:
     def scan() -> pl.LazyFrame:
-        return pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+        rows = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+        header = rows.collect_schema().names()
+        return rows.rename(dict(zip(header, unique_names(header), strict=True)))
 
     def batches() -> Iterator[pl.DataFrame]:
         with _reading_parquet(name):

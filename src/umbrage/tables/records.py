@@ -10,8 +10,8 @@ import polars as pl
 from umbrage.errors import InputError
 from umbrage.tables.grids import MAX_COLUMNS
 from umbrage.tables.json_documents import DECODER, Document, Record, invalid_json
-from umbrage.tables.names import is_text_name, listed
-from umbrage.tables.sources import PipeSource, Source, whole_lines
+from umbrage.tables.names import is_text_name, listed, unique_names
+from umbrage.tables.sources import CHUNK_BYTES, PipeSource, Source, beginning, whole_lines
 from umbrage.tables.table import RECORD, Layout, Table
 from umbrage.tables.values import as_text, kind, shared_types
 
@@ -26,7 +26,7 @@ Reader = Callable[[Iterable[str]], Iterator[Record | None]]
 def open_records(source: Source, lines: bool, part: str | None, column: str | None) -> Table:
     """Open JSON Lines or a JSON document. `lines` is which to expect; the content decides."""
     read: Reader
-    if isinstance(source, PipeSource) or _is_lines(next(source.preview(), ""), lines):
+    if isinstance(source, PipeSource) or _is_lines(beginning(source.preview(), CHUNK_BYTES), lines):
         part, read = None, lambda chunks: _lines(chunks, source.name)
     else:
         part = _choose_list(Document(source.preview(), source.name), source.name, part, column)
@@ -42,9 +42,10 @@ def open_records(source: Source, lines: bool, part: str | None, column: str | No
                 found.add(kind(value))
         if len(kinds) > MAX_COLUMNS:
             raise InputError(f"{source.name} has more than {MAX_COLUMNS:,} different keys.")
-    keys = list(kinds)
+    keys = dict(zip(unique_names(kinds), kinds, strict=True))
+    types = shared_types({name: kinds[key] for name, key in keys.items()})
     return Table(
-        Layout(dict.fromkeys(keys, pl.String()), types=shared_types(kinds)),
+        Layout(dict.fromkeys(keys, pl.String()), types=types),
         lambda: _batches(_objects(read(source.chunks()), source.name), keys),
         rows,
         part or None,
@@ -83,9 +84,8 @@ def _choose_list(document: Document, name: str, part: str | None, column: str | 
     """The dotted name of the list of records, or None if the top-level values are the records."""
     samples: defaultdict[str, list[Any]] = defaultdict(list)
     for path, (value, _) in document.list_items():
-        if isinstance(value, dict | str) or not path:
-            if len(samples[path]) < _SAMPLE_RECORDS:
-                samples[path].append(value)
+        if (isinstance(value, dict | str) or not path) and len(samples[path]) < _SAMPLE_RECORDS:
+            samples[path].append(value)
     if part is not None:
         if part not in samples:
             raise InputError(f"{name} has no list '{part}'. It has: {listed(samples)}.")
@@ -127,7 +127,7 @@ def _objects(records: Iterable[Record | None], name: str) -> Iterator[Record | N
             yield {"text": record[0]}, f'{{"text":{record[1]}}}'
 
 
-def _batches(records: Iterable[Record | None], keys: list[str]) -> Iterator[pl.DataFrame]:
+def _batches(records: Iterable[Record | None], keys: dict[str, str]) -> Iterator[pl.DataFrame]:
     batch: list[Record] = []
     length = 0
     for record in records:
@@ -143,8 +143,8 @@ def _batches(records: Iterable[Record | None], keys: list[str]) -> Iterator[pl.D
         yield _frame(batch, keys)
 
 
-def _frame(batch: list[Record], keys: list[str]) -> pl.DataFrame:
-    columns = {key: [as_text(fields.get(key)) for fields, _ in batch] for key in keys}
+def _frame(batch: list[Record], keys: dict[str, str]) -> pl.DataFrame:
+    columns = {name: [as_text(row.get(key)) for row, _ in batch] for name, key in keys.items()}
     # A line break in JSON text is only ever layout.
     texts = pl.Series([text for _, text in batch]).str.replace_all(r"[\r\n]\s*", "")
     frame = pl.DataFrame({key: pl.Series(cells, dtype=pl.String) for key, cells in columns.items()})

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from io import BufferedIOBase
-from itertools import chain
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from umbrage.errors import InputError
@@ -41,7 +41,7 @@ class FileSource:
 
     def _bytes(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
-            stream = gzip.open(file) if file.peek(2).startswith(GZIP) else file
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
             try:
                 yield from iter(lambda: stream.read(CHUNK_BYTES), b"")
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -49,8 +49,12 @@ class FileSource:
 
     @cached_property
     def _encoding(self) -> str:
-        telling = (chunk for chunk in self._bytes() if not chunk.isascii())
-        return _encoding(next(self._bytes(), b""), telling, self.name)
+        encoding = _unicode_encoding(next(self._bytes(), b""), self.name)
+        if encoding != "utf-8":
+            return encoding
+        # Two chunks, since the first may end in the middle of its only telling character.
+        telling = dropwhile(lambda chunk: chunk.isascii(), self._bytes())
+        return _byte_encoding(b"".join(islice(telling, 2)))
 
 
 class PipeSource:
@@ -60,8 +64,9 @@ class PipeSource:
         self.name = name
         arrivals = iter(lambda: stream.read1(CHUNK_BYTES), b"")
         first = next(arrivals, b"")
-        encoding = _encoding(first, iter([first]), name)
-        self._lines = whole_lines(_decode(chain([first], arrivals), encoding, name), name)
+        encoding = _unicode_encoding(first, name)
+        chunks = codecs.iterdecode(chain([first], arrivals), encoding, "surrogateescape")
+        self._lines = map(_mended, whole_lines(chunks, name))
         self._first = next(self._lines, "")
 
     def wait(self) -> bool:
@@ -78,6 +83,15 @@ class PipeSource:
 
 
 Source = FileSource | PipeSource
+
+
+def beginning(chunks: Iterable[str], length: int) -> str:
+    """The first chunks, up to the one that reaches `length`."""
+    text = ""
+    for chunk in chunks:
+        if len(text := text + chunk) >= length:
+            break
+    return text
 
 
 def whole_lines(chunks: Iterable[str], name: str) -> Iterator[str]:
@@ -102,22 +116,29 @@ def check_row_length(length: int, name: str) -> None:
         )
 
 
-def _encoding(start: bytes, not_ascii: Iterator[bytes], name: str) -> str:
+def _unicode_encoding(start: bytes, name: str) -> str:
     for mark, kind in _NOT_TEXT.items():
         if start.startswith(mark):
             raise InputError(f"{name} is not a text file: it looks like {kind}.")
-    if (encoding := json.detect_encoding(start)) != "utf-8":
-        return encoding
-    sample = next(not_ascii, b"")
+    return json.detect_encoding(start)
+
+
+def _byte_encoding(sample: bytes) -> str:
     # Damaged UTF-8 is also valid Windows-1252, and must not be garbled as such.
     beyond_ascii = len(sample) - len(sample.decode("ascii", "ignore"))
     invalid = len(sample) - len(sample.decode("utf-8", "ignore").encode())
     if invalid <= beyond_ascii * 0.9:
-        return encoding
+        return "utf-8"
     from charset_normalizer import from_bytes
 
     match = from_bytes(sample, cp_isolation=["cp1252"], threshold=0.5).best()
-    return match.encoding if match else encoding
+    return match.encoding if match else "utf-8"
+
+
+def _mended(lines: str) -> str:
+    """A pipe cannot be checked beforehand, and one bad line must not end a scan of days."""
+    raw = lines.encode(errors="surrogateescape")
+    return raw.decode(_byte_encoding(raw), "replace")
 
 
 def _decode(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:

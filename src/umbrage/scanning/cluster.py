@@ -1,0 +1,135 @@
+"""Judging on a Ray cluster.
+
+Ray Data reads the texts on this machine, with the readers of a local scan, and has them judged
+wherever there are cores. So the workers need neither the files nor the model on their own disks.
+"""
+
+import logging
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, cast
+
+import polars as pl
+import ray
+from ray.exceptions import RayError
+
+from umbrage.errors import UmbrageError
+from umbrage.scanning.inputs import Input
+from umbrage.scanning.judge import Judge
+from umbrage.scanning.options import Judging
+
+# About 500 tweets: seconds of work for a transformer, so that a lost task costs little.
+_TASK_BYTES = 1 << 16
+_READERS = 2
+_MODEL, _POLICY = "model", "policy"
+
+
+def judge_on_cluster(
+    address: str, work: Sequence[tuple[Input, int]], judge: Judge
+) -> Iterator[tuple[Input, pl.DataFrame, pl.DataFrame]]:
+    """Each batch with its verdicts, in order. Ray runs a lost task again on another node."""
+    with _connected(address):
+        answers = _verdicts(work, judge)
+        waiting = pl.DataFrame(schema=judge.schema)
+        for source, skip in work:
+            for rest in source.batches(skip):
+                while rest.height:
+                    while waiting.is_empty():
+                        waiting = next(answers)
+                    size = min(rest.height, waiting.height)
+                    yield source, rest.head(size), waiting.head(size)
+                    rest, waiting = rest.slice(size), waiting.slice(size)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[None]:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise UmbrageError(f"Could not join the Ray cluster at {address}: {error}") from error
+    try:
+        yield
+    except RayError as error:
+        cause = str(error).strip().splitlines()[-1]
+        raise UmbrageError(
+            f"The Ray cluster failed: {cause} Every node needs the same version of Umbrage. "
+            "Run the same command again to resume."
+        ) from error
+    finally:
+        ray.shutdown()
+
+
+def _verdicts(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[pl.DataFrame]:
+    context = ray.data.DataContext.get_current()
+    context.execution_options.preserve_order = True
+    context.target_max_block_size = _TASK_BYTES
+    context.enable_progress_bars = False
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+    blocks = (
+        ray.data.from_items(list(range(len(work))), override_num_blocks=len(work))
+        .map_batches(
+            partial(_read, work=ray.put(work)),
+            batch_size=None,
+            batch_format="pyarrow",
+            compute=ray.data.TaskPoolStrategy(size=_READERS),
+            num_cpus=0,
+            label_selector=here,
+        )
+        .map_batches(
+            partial(_judge, options=judge.options, files=ray.put(_files(judge))),
+            batch_size=None,
+            batch_format="pyarrow",
+            num_cpus=1,
+        )
+        .iter_batches(batch_size=None, batch_format="pyarrow")
+    )
+    return (pl.DataFrame(block).cast(judge.schema) for block in blocks)
+
+
+def _files(judge: Judge) -> dict[str, bytes]:
+    """The model folder and the policy, to be sent to the workers."""
+    folder, policy = judge.detector.model.folder, judge.options.policy
+    paths = {
+        f"{_MODEL}/{path.relative_to(folder).as_posix()}": path
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
+    if policy:
+        paths[f"{_POLICY}/{policy.name}"] = policy
+    return {name: path.read_bytes() for name, path in paths.items()}
+
+
+def _read(numbers: Any, work: ray.ObjectRef) -> Iterator[Any]:
+    for number in numbers["item"].to_pylist():
+        source, skip = ray.get(work)[number]
+        for batch in source.batches(skip):
+            yield source.texts(batch).to_frame("text").to_arrow()
+
+
+def _judge(texts: Any, options: Judging, files: ray.ObjectRef) -> Any:
+    judge, _ = _worker_judge(options, files)
+    return judge(pl.DataFrame(texts)["text"]).to_arrow()
+
+
+@lru_cache(maxsize=1)
+def _worker_judge(options: Judging, files: ray.ObjectRef) -> tuple[Judge, object]:
+    """Load the model once in each worker process. Its folder lasts as long as it does.
+
+    A pool of actors would do that too, but a dead node's actors hold on to their tasks until
+    there are cores to restart them on.
+    """
+    folder = tempfile.TemporaryDirectory(prefix="umbrage-")
+    for name, content in cast(dict[str, bytes], ray.get(files)).items():
+        path = Path(folder.name, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    policy = options.policy and Path(folder.name, _POLICY, options.policy.name)
+    options = replace(options, model=str(Path(folder.name, _MODEL)), policy=policy)
+    return Judge(options, threads=1), folder

@@ -1,0 +1,161 @@
+"""A scan's inputs: each one's table and text column."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from io import BufferedReader, UnsupportedOperation
+from itertools import accumulate
+from pathlib import Path
+from typing import IO, cast
+
+import polars as pl
+
+from umbrage.errors import InputError
+from umbrage.scanning.options import Reading
+from umbrage.scanning.paths import STANDARD_INPUT, find_files, is_same_file
+from umbrage.tables import Table, find_text_column, open_table
+from umbrage.tables.columns import written_texts
+from umbrage.tables.editing import with_texts
+from umbrage.tables.formats import input_format
+from umbrage.tables.reading import open_text
+from umbrage.tables.sources import GZIP, PipeSource
+
+_STANDARD_INPUT_NAME = "standard input"
+_LINE_FORMATS = ("lines", "jsonl", "csv", "tsv")
+
+
+@dataclass(frozen=True)
+class Input:
+    """One file to scan, or a pipe, which has no `path`. `column` is None if it is empty."""
+
+    name: str
+    path: Path | None
+    format: str
+    table: Table
+    column: str | None
+
+    def batches(self, skip: int = 0) -> Iterator[pl.DataFrame]:
+        for batch in self.table.batches() if self.column is not None else ():
+            if skip < batch.height:
+                yield batch.slice(skip)
+            skip = max(0, skip - batch.height)
+
+    def texts(self, batch: pl.DataFrame) -> pl.Series:
+        first, *overflow = self._parts(batch)
+        for part in overflow:
+            first = first.zip_with(part == "", first + "," + part)
+        return first
+
+    def with_masks(self, batch: pl.DataFrame, masked: pl.Series) -> pl.DataFrame:
+        """The batch with the texts of `masked`, where not null, in place of its own."""
+        start = pl.repeat(0, batch.height, eager=True)
+        for name, part in zip(self._text_columns, self._parts(batch), strict=True):
+            length = part.str.len_chars()
+            pieces = pl.select(pl.lit(masked).str.slice(start, length)).to_series()
+            batch = with_texts(batch, name, pieces)
+            start += length + ((length > 0) | (name == self.column))
+        return batch
+
+    def _parts(self, batch: pl.DataFrame) -> list[pl.Series]:
+        return [written_texts(batch, name) for name in self._text_columns]
+
+    @property
+    def _text_columns(self) -> list[str]:
+        """A text in the last column spills past the header if its commas were not quoted."""
+        column, layout = cast(str, self.column), self.table.layout
+        names = list(layout.schema)
+        after = names[names.index(column) + 1 :] if column in names else []
+        spills = self.format == "csv" and not any(layout.headings.get(n, n) for n in after)
+        return [column, *after] if spills else [column]
+
+
+def remaining(inputs: Sequence[Input], done: int) -> list[tuple[Input, int]]:
+    """The inputs that have rows after the first `done` of all, and how many of each to skip."""
+    starts = accumulate((source.table.rows for source in inputs), initial=0)
+    skips = ((source, max(0, done - start)) for source, start in zip(inputs, starts, strict=False))
+    return [(source, skip) for source, skip in skips if skip < source.table.rows]
+
+
+@contextmanager
+def open_inputs(
+    names: Sequence[str], reading: Reading, output: Path | None, note: Callable[[str], None]
+) -> Iterator[list[Input]]:
+    """Open and check every input, so that a fault shows before any time is spent on scoring."""
+    target = output or _descriptor(sys.stdout)
+    if STANDARD_INPUT not in names:
+        files = _without_output(find_files(names, bool(reading.format), note), target, reading)
+        inputs = [_open_file(path, str(path), reading) for path in files]
+        if all(source.column is None for source in inputs):
+            raise InputError(f"{inputs[0].name} is empty.")
+        yield inputs
+        return
+    if len(names) > 1:
+        raise InputError("Standard input cannot be scanned together with files.")
+    if is_same_file(_descriptor(sys.stdin), target):
+        raise _replaces_input(_STANDARD_INPUT_NAME)
+    format = input_format(None, reading.format)
+    stream = cast(BufferedReader, sys.stdin.buffer)
+    live = not (output or stream.seekable()) and format in _LINE_FORMATS
+    if live and not stream.peek(2).startswith(GZIP):
+        yield [_open_pipe(stream, format, reading)]
+        return
+    with tempfile.TemporaryDirectory(prefix="umbrage-") as folder:
+        copy = Path(folder, f"input.{format}")
+        with copy.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        yield [_open_file(copy, _STANDARD_INPUT_NAME, reading)]
+
+
+def _descriptor(stream: IO[str]) -> int | None:
+    with suppress(UnsupportedOperation):
+        return stream.fileno()
+    return None
+
+
+def _without_output(files: list[Path], output: Path | int | None, reading: Reading) -> list[Path]:
+    """A folder or pattern may take in the output of an earlier run, which is not input."""
+    others = [file for file in files if not is_same_file(file, output)]
+    for file in set(files) - set(others):
+        if not others or _holds_comments(file, reading):
+            raise _replaces_input(str(file))
+    return others
+
+
+def _holds_comments(path: Path, reading: Reading) -> bool:
+    with suppress(InputError):
+        table = open_table(path, sheet=reading.sheet, column=reading.column)
+        names = {name.replace("umbrage_", "") for name in table.layout.schema}
+        return table.rows > 0 and not {"source_file", "offensive", "status"} <= names
+    return True
+
+
+def _replaces_input(name: str) -> InputError:
+    return InputError(f"The output would replace an input, {name}. Choose another name.")
+
+
+def _open_file(path: Path, name: str, reading: Reading) -> Input:
+    format = input_format(path, reading.format)
+    table = open_table(path, sheet=reading.sheet, format=format, column=reading.column, name=name)
+    return Input(name, path, format, table, _text_column(name, table, reading))
+
+
+def _open_pipe(stream: BufferedReader, format: str, reading: Reading) -> Input:
+    source = PipeSource(stream, _STANDARD_INPUT_NAME)
+    table = open_text(source, format, None, reading.column)
+    while not table.rows and source.wait():
+        table = open_text(source, format, None, reading.column)
+    column = _text_column(source.name, table, reading)
+    return Input(source.name, None, format, table, column)
+
+
+def _text_column(name: str, table: Table, reading: Reading) -> str | None:
+    if not table.layout.schema:
+        return None
+    column = reading.column and reading.column.removeprefix(f"{table.part}.")
+    try:
+        return find_text_column(table.first_batch(), column)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error

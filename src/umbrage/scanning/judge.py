@@ -1,0 +1,53 @@
+"""Judging texts as a file holds them. A local scan and a cluster's workers both run this."""
+
+import polars as pl
+
+from umbrage.detector import Detector
+from umbrage.scanning.options import Judging
+from umbrage.tables import markup
+
+# With `censor`, the masked text; null where nothing was masked.
+MASKED = "masked"
+
+
+class Judge:
+    """Scores texts with their HTML decoded, and points spans and masks back at the originals."""
+
+    def __init__(self, options: Judging, threads: int | None) -> None:
+        self.options = options
+        policy = {"policy": options.policy} if options.policy else {}
+        self.detector = Detector(options.model, options.threshold, threads, **policy)
+        self.schema = self(pl.Series(dtype=pl.String)).schema
+
+    def __call__(self, written: pl.Series) -> pl.DataFrame:
+        texts = markup.decode_column(written)
+        verdicts = self.detector.score(texts, self.options.all_scores, self.options.spans)
+        if self.options.spans and not texts.equals(written):
+            spans = map(_written_spans, written, verdicts["spans"].to_list())
+            verdicts = verdicts.with_columns(pl.Series("spans", spans, verdicts["spans"].dtype))
+        if self.options.censor:
+            masked = [
+                self._masked(original, text) if offensive else None
+                for original, text, offensive in zip(
+                    written, texts, verdicts["offensive"], strict=True
+                )
+            ]
+            verdicts = verdicts.with_columns(pl.Series(MASKED, masked, pl.String))
+        return verdicts
+
+    def _masked(self, written: str, text: str) -> str:
+        masked = self.detector.censor(text)
+        if text == written:
+            return masked
+        characters = list(written)
+        for (start, end), before, after in zip(markup.origins(written), text, masked, strict=True):
+            if after != before:
+                characters[start:end] = after * (end - start)
+        return "".join(characters)
+
+
+def _written_spans(written: str, spans: list[list[int]] | None) -> list[list[int]] | None:
+    if not spans:
+        return spans
+    origins = markup.origins(written)
+    return [[origins[start][0], origins[end - 1][1]] for start, end in spans]
