@@ -42,6 +42,11 @@ def test_labels_are_read_as_people_write_them(pair):
     assert offensive(table(label=list(pair[::-1]))) == [0, 1]
 
 
+@pytest.mark.parametrize("heading", ["Offensive?", "isToxic", "Is it offensive? (yes/no)", "gold"])
+def test_headings_are_read_as_people_write_them(heading):
+    assert offensive(table(author=["a", "b"], likes=[0, 1], **{heading: ["yes", "no"]})) == [1, 0]
+
+
 def test_shares_are_soft_labels():
     assert offensive(table(toxicity=["0.75", "0,25"])) == [0.75, 0.25]
 
@@ -57,6 +62,7 @@ def test_shares_are_soft_labels():
         ("approved", ["no", "yes"]),
         ("is_ok", ["0", "1"]),
         ("not_toxic", ["false", "true"]),
+        ("toxic (0 = yes)", ["0", "1"]),
         ("decision", ["yes", "no"]),
     ],
 )

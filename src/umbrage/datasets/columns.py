@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from umbrage.datasets import labels
-from umbrage.datasets.labels import plain
+from umbrage.datasets.labels import plain_heading
 from umbrage.errors import InputError
 from umbrage.results import OUTPUTS, STATUSES, TARGETS, VERDICT_COLUMNS
 from umbrage.tables import cells
@@ -14,7 +14,19 @@ PREFIX = "umbrage_"
 _OURS = {*VERDICT_COLUMNS, "spans", *(f"score_{name}" for name in OUTPUTS)}
 _LEVEL_B = ("targeted", "is targeted", "subtask b", "level b", "task b")
 _LEVEL_C = ("target", "subtask c", "level c", "task c")
-_FILLERS = {"is", "true", "my", "our", "human", "manual", "final", "correct", "ground"}
+_FILLERS = {
+    "is",
+    "it",
+    "this",
+    "true",
+    "my",
+    "our",
+    "human",
+    "manual",
+    "final",
+    "correct",
+    "ground",
+}
 
 
 def verdict_columns(table: pl.DataFrame) -> list[str]:
@@ -31,9 +43,9 @@ def verdict_columns(table: pl.DataFrame) -> list[str]:
 
 def find_id_column(table: pl.DataFrame) -> str | None:
     """The column `id`, or else the only one like `comment_id` that has no repeats."""
-    if exact := [name for name in table.columns if plain(name) == "id"]:
+    if exact := [name for name in table.columns if plain_heading(name) == "id"]:
         return exact[0]
-    like = [name for name in table.columns if plain(name).endswith(" id")]
+    like = [name for name in table.columns if plain_heading(name).endswith(" id")]
     unique = [name for name in like if cells(table, name).is_unique().all()]
     return unique[0] if len(unique) == 1 else None
 
@@ -44,7 +56,9 @@ def find_label_column(table: pl.DataFrame, columns: Sequence[str]) -> str | None
     filled = [name for name in columns if words[name] and not is_lower_level(table, name)]
 
     def headed(known: frozenset[str]) -> list[str]:
-        parts = {name: [w for w in plain(name).split() if w not in _FILLERS] for name in filled}
+        parts = {
+            name: [w for w in plain_heading(name).split() if w not in _FILLERS] for name in filled
+        }
         return [n for n, p in parts.items() if " ".join(p) in known or (p and set(p) <= known)]
 
     def says_so(name: str) -> bool:
@@ -52,7 +66,7 @@ def find_label_column(table: pl.DataFrame, columns: Sequence[str]) -> str | None
         return None not in meanings and 1.0 in meanings
 
     alone = len(columns) == 1 and table.width <= 3  # Beside the text and perhaps an id.
-    kinds = [name for name in filled if plain(name) in labels.CATEGORY_NAMES]
+    kinds = [name for name in filled if plain_heading(name) in labels.CATEGORY_NAMES]
     for found in (
         headed(labels.LABEL_HEADINGS),
         [
@@ -61,7 +75,7 @@ def find_label_column(table: pl.DataFrame, columns: Sequence[str]) -> str | None
             if name not in kinds
         ],
         [name for name in filled if says_so(name)],
-        [name for name in filled if alone or plain(name) == "target"],
+        [name for name in filled if alone or plain_heading(name) == "target"],
     ):
         if len(found) > 1:
             raise InputError(
@@ -75,7 +89,7 @@ def find_label_column(table: pl.DataFrame, columns: Sequence[str]) -> str | None
 
 def is_lower_level(table: pl.DataFrame, name: str) -> bool:
     """Whether a column holds level B or C. `target` is as often a name for the main label."""
-    heading = plain(name)
+    heading = plain_heading(name)
     return heading in _LEVEL_B or (
         heading in _LEVEL_C and labels.read_targets(cells(table, name)) is not None
     )
@@ -87,9 +101,9 @@ def read_optional_labels(
     """Levels B and C and the categories by output, and notes on what was and was not taken."""
     found: dict[str, pl.Series] = {}
     taken, notes = [], []
-    one_a_target = set(TARGETS) <= {plain(name) for name in columns}
+    one_a_target = set(TARGETS) <= {plain_heading(name) for name in columns}
     for name in columns:
-        heading = plain(name)
+        heading = plain_heading(name)
         output = labels.CATEGORY_NAMES.get(heading.removeprefix("is "))
         if heading in _LEVEL_B:
             output = "targeted"

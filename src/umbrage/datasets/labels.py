@@ -59,6 +59,11 @@ def plain(word: str) -> str:
     return re.sub(r"[\s_.-]+", " ", spaced).strip().casefold()
 
 
+def plain_heading(heading: str) -> str:
+    """The same, less a question mark or a hint: "Toxic? (yes/no)" is "toxic"."""
+    return plain(re.sub(r"\([^=()]*\)|[?:]", " ", heading))
+
+
 def spellings(cells: pl.Series) -> dict[str, str]:
     """Each distinct cell that is not blank, and its plain form."""
     found = {cell: plain(cell) for cell in cells.drop_nulls().unique(maintain_order=True)}
@@ -134,9 +139,9 @@ def read_category_lists(cells: pl.Series) -> dict[str, pl.Series] | None:
 
 def _yes_means_offensive(heading: str) -> bool:
     """Under "toxic" or "label" it does; under "approved" or "decision", who knows?"""
-    name = plain(heading)
+    name = plain_heading(heading)
     words = {name, *name.split()}
-    if words & HARMLESS_WORDS or "no" in words:
+    if words & HARMLESS_WORDS or "no" in words or "=" in name:  # As in "toxic (0 = yes)".
         return False
     unnamed = re.fullmatch(r"column \d+|target|pred\w*", name)
     return bool(unnamed or words & (OFFENCE_WORDS | LABEL_HEADINGS))
