@@ -1,0 +1,114 @@
+"""A convolution over word vectors, turned into table look-ups and integer sums.
+
+A filter's answer to a window is the sum of its answers to each word in its place. Those are worked
+out once for each distinct word of a batch, so a word in a text costs a few short additions. They
+are exact integers, so a text's score does not depend on the texts around it.
+"""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from umbrage.models.manifest import Manifest
+from umbrage.models.probabilities import sigmoid
+from umbrage.results import Span
+from umbrage.text.batches import Texts
+from umbrage.text.spelling import Words, find_words, letter_grams, padded_numbers
+
+WEIGHTS = "lookup.safetensors"
+UNIT = 127  # the int8 that stands for 1.0 in word and letter vectors
+
+_TEXTS_A_TASK = 8192
+# Both keep the arrays in use within a core's cache.
+_TEXTS_A_BLOCK = 64
+_WORDS_A_BLOCK = 1024
+
+
+class Lookup:
+    """Scores what `umbrage.networks.lookup.LookupClassifier` learned."""
+
+    def __init__(self, weights: Mapping[str, np.ndarray], threads: int | None) -> None:
+        self._keys, self._words, self._grams = weights["keys"], weights["words"], weights["grams"]
+        self._threads = threads
+        filters = weights["filters.weight"].transpose(2, 1, 0)  # place, width, filter
+        # No window's sum can leave int16. In 256ths, none is rounded as a float32 either.
+        scale = 32_000 / np.abs(filters).sum(axis=(0, 1)).max()
+        self._filters = np.ascontiguousarray(np.rint(filters * (scale / UNIT * 256)) / 256)
+        self._hidden = weights["hidden.weight"].T / scale, weights["hidden.bias"]
+        self._output = weights["output.weight"].T.copy(), weights["output.bias"]
+        self._blame = weights["blame.weight"][0] / scale, weights["blame.bias"]
+
+    def logits(self, texts: Texts) -> np.ndarray:
+        if len(texts) <= _TEXTS_A_TASK:
+            return self._logits(texts)
+        # Polars knows how many cores a container really has.
+        from polars import thread_pool_size
+
+        tasks = [texts[at : at + _TEXTS_A_TASK] for at in range(0, len(texts), _TEXTS_A_TASK)]
+        with ThreadPoolExecutor(self._threads or thread_pool_size()) as workers:
+            return np.concatenate(list(workers.map(self._logits, tasks)))
+
+    def _logits(self, texts: Texts) -> np.ndarray:
+        words = find_words(texts)
+        answers = self._answers(words)
+        firsts = words.counts.cumsum() - words.counts
+        by_length = words.counts.argsort()
+        strongest = np.empty((len(texts), answers.shape[2]), dtype=np.int16)
+        for at in range(0, len(texts), _TEXTS_A_BLOCK):
+            rows = by_length[at : at + _TEXTS_A_BLOCK]
+            numbers = padded_numbers(words.numbers, firsts[rows], words.counts[rows])
+            strongest[rows] = _slide(answers, numbers).max(axis=0, initial=0)
+        hidden = strongest.astype(np.float32) @ self._hidden[0]
+        hidden += self._hidden[1]
+        return np.maximum(hidden, 0, out=hidden) @ self._output[0] + self._output[1]
+
+    def _answers(self, words: Words) -> np.ndarray:
+        """By place in the window, word and filter. The last word is the padding, all zeros."""
+        rows = self._keys.searchsorted(words.keys)
+        vectors = self._words.take(rows, axis=0, mode="clip")
+        unknown = (self._keys.take(rows, mode="clip") != words.keys).nonzero()[0]
+        for at in range(0, len(unknown), _WORDS_A_BLOCK):
+            block = unknown[at : at + _WORDS_A_BLOCK]
+            vectors[block] = self._spell(words.spellings[block])
+        places, _, filters = self._filters.shape
+        answers = np.empty((places, len(vectors) + 1, filters), dtype=np.int16)
+        answers[:, -1] = 0
+        for at in range(0, len(vectors), _WORDS_A_BLOCK):
+            block = vectors[at : at + _WORDS_A_BLOCK]
+            answers[:, at : at + len(block)] = block.astype(np.float32) @ self._filters
+        return answers
+
+    def _spell(self, spellings: np.ndarray) -> np.ndarray:
+        grams = letter_grams(spellings, len(self._grams)).T
+        total = self._grams.take(grams, axis=0).sum(axis=0, dtype=np.int16)
+        share = np.float32(1) / np.sqrt((grams != 0).sum(axis=0, dtype=np.float32))
+        return np.rint(total * share[:, None]).clip(-UNIT, UNIT)
+
+
+class ExplainingLookup(Lookup):
+    def blame(self, text: str) -> list[tuple[Span, float]]:
+        words = find_words([text])
+        answers = self._answers(words)
+        centred = _slide(answers, words.numbers[:, None])[len(answers) // 2 :, 0]
+        logits = np.maximum(centred[: len(words.numbers)], 0) @ self._blame[0] + self._blame[1]
+        spans = map(Span, words.starts.tolist(), words.ends.tolist())
+        return list(zip(spans, sigmoid(logits).tolist(), strict=True))
+
+
+def _slide(answers: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """Every window that touches a word, by its position, text and filter."""
+    margin = len(answers) - 1
+    padded = np.full((len(numbers) + 2 * margin, numbers.shape[1]), -1)
+    padded[margin : margin + len(numbers)] = numbers
+    windows = answers[margin].take(padded[margin:], axis=0)
+    for place in range(margin):
+        windows += answers[place].take(padded[place : place - margin], axis=0)
+    return windows
+
+
+def load(folder: Path, manifest: Manifest, threads: int | None) -> Lookup:
+    kind = ExplainingLookup if manifest.config["spans"] else Lookup
+    return kind(load_file(folder / WEIGHTS), threads)

@@ -1,0 +1,64 @@
+"""The network of the `lookup` runtime: filters over word vectors, max-pooled."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding, embedding_bag, linear, pad
+
+
+class LookupClassifier(nn.Module):
+    """Gives a logit for each output, and one for each word.
+
+    Only each filter's strongest answer counts, so calm words cannot dilute an insult. A word's
+    vector is that of its letters plus, if it is in the vocabulary, one of its own.
+    """
+
+    def __init__(
+        self,
+        *,
+        words: int,
+        grams: int,
+        width: int,
+        window: int,
+        filters: int,
+        hidden: int,
+        outputs: int,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        # Row 0 of each table is "none", and stays zero.
+        self.words = nn.Parameter(torch.zeros(words + 1, width))
+        self.grams = nn.Parameter(pad(torch.randn(grams - 1, width) * 0.03, (0, 0, 1, 0)))
+        # With no bias, padding answers zero and needs no mask.
+        self.filters = nn.Conv1d(width, filters, window, bias=False)
+        self.hidden = nn.Linear(filters, hidden)
+        self.output = nn.Linear(hidden, outputs)
+        self.blame = nn.Linear(filters, 1)
+        self.dropout = nn.Dropout(dropout)
+
+    def spelled(self, grams: Tensor) -> Tensor:
+        total = embedding_bag(grams, self.grams.clamp(-1, 1), mode="sum", padding_idx=0)
+        return total / (grams != 0).sum(dim=1, keepdim=True).sqrt()
+
+    def vectors(self, entries: Tensor, grams: Tensor) -> Tensor:
+        """Within [-1, 1], so that all can be stored as int8 on one scale."""
+        return (embedding(entries, self.words, padding_idx=0) + self.spelled(grams)).clamp(-1, 1)
+
+    def forward(
+        self, numbers: Tensor, entries: Tensor, grams: Tensor, rarity: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """`numbers` is (texts, words), -1 for padding, and points at rows of the others.
+
+        `rarity` is the chance that training hides a word's own vector, so that its letters learn
+        to stand alone, as they must for a word never seen.
+        """
+        if self.training:
+            entries = entries * (torch.rand_like(rarity) >= rarity)
+        table = pad(self.vectors(entries, grams), (0, 0, 1, 0))
+        window = self.filters.kernel_size[0]
+        words = self.dropout(embedding(numbers + 1, table, padding_idx=0))
+        # As a product, since cuDNN would plan a convolution anew for each length of batch.
+        windows = pad(words, (0, 0, window - 1, window - 1)).unfold(1, window, 1).flatten(2)
+        answers = linear(windows, self.filters.weight.flatten(1)).relu()
+        hidden = self.hidden(answers.max(dim=1).values).relu()
+        centred = answers[:, window // 2 :][:, : numbers.shape[1]]
+        return self.output(self.dropout(hidden)), self.blame(centred)[..., 0]
