@@ -13,6 +13,7 @@ _REAL_ACCENTS = re.compile(
     "[\u0300-\u0304\u0306-\u030c\u0313\u0314\u031b\u0323\u0326-\u0328\u0342]{1,2}"
 )
 _MOST_MARKS = 4
+_ANY_FLAG = "\U0001f3f3"
 _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U0001f3fb-\U0001f3ff\U000e0000-\U000e0fff]"
 )
@@ -94,22 +95,23 @@ def _emoji_names() -> dict[str, str]:
     from emoji import EMOJI_DATA  # Slow to import, and most texts have no emoji.
 
     return {
-        symbol: " ".join(re.findall(r"[^\W_]+", without_accents(data["en"]).lower()))
+        symbol: " ".join(re.findall(r"[^\W_]+", data["en"].lower()))
         for symbol, data in EMOJI_DATA.items()
         if len(symbol) <= 2
-    }
+    } | {_ANY_FLAG: "flag"}
 
 
 def name_emoji(run: str) -> str:
-    """The short name of each different emoji in a run."""
+    """The short name of each different emoji in a run, in brackets to set it off from words."""
     names = _emoji_names()
-    return f" {' '.join(names.get(symbol, symbol) for symbol in dict.fromkeys(run))} "
+    found = [names[symbol] for symbol in dict.fromkeys(run) if symbol in names]
+    return f" [{' '.join(found)}] " if found else run
 
 
 def read_flags(run: str) -> str:
-    """Regional indicators are flags when they pair up as such, and otherwise letters."""
+    """Regional indicators are letters, or a blank flag: no country should sway a verdict."""
     names = _emoji_names()
     pairs = dict.fromkeys(run[at : at + 2] for at in range(0, len(run), 2))
     if all(len(pair) == 2 and pair in names for pair in pairs):
-        return " flag "
+        return _ANY_FLAG
     return "".join(_ALPHABET[ord(symbol) - 0x1F1E6] for symbol in run)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import polars as pl
 
-from umbrage.text.rules import BEFORE, ODD_TOKEN, Rule
+from umbrage.text.rewriting import Rule, Step, When
+from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS
 
 if TYPE_CHECKING:
     from umbrage.text.normalise import Normaliser
@@ -16,21 +18,40 @@ if TYPE_CHECKING:
 def normalise_column(texts: pl.Series, normaliser: Normaliser) -> pl.Series:
     if texts.is_empty():
         return texts
-    tokens = _apply(texts, BEFORE).str.split(" ")
-    distinct = tokens.explode().unique()
-    cleaned = distinct.str.to_lowercase()
-    odd = distinct.str.contains(ODD_TOKEN) | cleaned.str.contains_any(normaliser.lexicon.hints)
-    rewritten = [normaliser.token(token) for token in distinct.filter(odd).to_list()]
-    cleaned = cleaned.scatter(odd.arg_true(), pl.Series(rewritten, dtype=pl.String))
-    swap = pl.element().replace_strict(distinct, cleaned.replace("", None))
-    return _apply(tokens.list.eval(swap).list.join(" "), normaliser.after_rules)
+    vocabulary = pl.Categorical(pl.Categories.random())
+    tokens = _rewrite(texts, BEFORE).str.split(" ").cast(pl.List(vocabulary))
+    cleaned = _clean_tokens(vocabulary.categories.to_series(), normaliser)
+    # A join leaves out nulls, and so the gaps of tokens that were cleaned away.
+    codes = pl.int_range(len(cleaned), dtype=pl.UInt32, eager=True)
+    looked_up = pl.element().to_physical().replace_strict(codes, cleaned.replace("", None))
+    return _rewrite(tokens.list.eval(looked_up).list.join(" "), normaliser.after_rules)
 
 
-def _apply(texts: pl.Series, rules: Sequence[Rule]) -> pl.Series:
-    for rule in rules:
-        if isinstance(rule.replacement, str):
-            texts = texts.str.replace_all(rule.pattern, rule.replacement)
-        elif len(rows := texts.str.contains(rule.pattern).arg_true()):
-            rewritten = [rule.apply(text) for text in texts.gather(rows).to_list()]
-            texts = texts.clone().scatter(rows, pl.Series(rewritten))
+def _clean_tokens(tokens: pl.Series, normaliser: Normaliser) -> pl.Series:
+    bare = tokens.str.to_lowercase().str.replace_all(HINT_BREAKS, "")
+    hinted = bare.str.contains_any(normaliser.lexicon.hints)
+    odd = tokens.str.contains(ODD)
+    rows = odd.arg_true()
+    has_shortcut = tokens.gather(rows).str.contains("|".join(case.pattern for case in SHORTCUTS))
+    easy = rows.filter(has_shortcut)
+    hard = (hinted | odd.scatter(easy, False)).arg_true()
+    cleaned = _put(tokens, easy, _rewrite(tokens.gather(easy), SHORTCUTS)).str.to_lowercase()
+    return _put(cleaned, hard, list(map(normaliser.token, tokens.gather(hard).to_list())))
+
+
+def _rewrite(texts: pl.Series, steps: Iterable[Step]) -> pl.Series:
+    for step in steps:
+        if isinstance(step, Rule) and isinstance(step.replacement, str):
+            template = re.sub(r"\\(\d)", r"${\1}", step.replacement)
+            texts = texts.str.replace_all(step.pattern, template)
+        elif len(rows := texts.str.contains(step.pattern).arg_true()):
+            found = texts.gather(rows)
+            if isinstance(step, When):
+                texts = _put(texts, rows, _rewrite(found, step.rules))
+            else:
+                texts = _put(texts, rows, list(map(step.apply, found.to_list())))
     return texts
+
+
+def _put(texts: pl.Series, rows: pl.Series, values: pl.Series | list[str]) -> pl.Series:
+    return texts.clone().scatter(rows, pl.Series(values, dtype=pl.String))

@@ -35,7 +35,9 @@ def unmask(written: str, lexicon: Lexicon) -> str:
     if len(written) <= _LONGEST_RUN:
         before, core, after = _EDGES.match(written).groups("")  # type: ignore[union-attr]
         for word, around in ((core, (before, after)), (before[-1:] + core, (before[:-1], after))):
-            if not word.isalpha() and (found := _read_symbols(word, lexicon)):
+            found = None if word.isalpha() else _read_symbols(word, lexicon)
+            # Punctuation in front is a letter only in "(unt" or "!diot", not in "(rap".
+            if found and (word == core or found in lexicon.plain):
                 return found.join(around)
             if lexicon.knows(word.lower()) or not before:
                 break
@@ -82,6 +84,9 @@ def _shorten(word: str, lexicon: Lexicon) -> str:
     if target := lexicon.unstretch(word):
         return target
     ranks = english()
+    # Abbreviations and Roman numerals are not stretched: pppoe, wwiii.
+    if re.fullmatch(r"([^aeiouy])\1\1[a-z]{2}|[^aeiou]+iii", word) and len(set(word)) < 4:
+        return word
     known = [short for short in _shortenings(word) if short in ranks]
     if known and (len(word) > 4 or min(map(ranks.__getitem__, known)) < _VERY_COMMON):
         # "goood" is good, not god; "sooo" has only one reading.
@@ -101,14 +106,17 @@ def _shortenings(word: str) -> Iterator[str]:
 
 def _split_abuse(word: str, lexicon: Lexicon) -> str | None:
     """Take run-together abuse apart, but no name or word that merely contains a rude one."""
-    if not 5 <= len(word) <= _LONGEST_RUN or not lexicon.may_hide_abuse(word):
+    if not 5 <= len(word) <= _LONGEST_RUN or not lexicon.is_hinted(word):
         return None
     words = lexicon.split(word, any_words=False)
     if not words and (len(word) >= 12 or "fuck" in word):
         words = lexicon.split(word, any_words=True)
         if words and "fuck" not in word and (len(words) < 3 or GLUE.isdisjoint(words)):
             return None
-    if not words or words[-1] in NEVER_LAST:
+    if not words or words[-1] in NEVER_LAST or ("r" in words and "u" not in words):
+        return None
+    # One letter before a word makes another word: apathetic.
+    if len(words) == 2 and len(words[0]) == 1 and words[0] != "u":
         return None
     aimed = not SECOND_PERSON.isdisjoint(words) and any(part in lexicon.targets for part in words)
     return _spell(words, lexicon) if aimed or not lexicon.plain.isdisjoint(words) else None
@@ -141,17 +149,26 @@ def _read_leet(word: str, lexicon: Lexicon) -> str | None:
     counted = word[-1].isdigit() and len(word) > 3 and lexicon.knows(word.rstrip("0123456789"))
     if counted:
         return None
+    # "idiot!just" lacks a space.
+    if "!" in word and all(len(part) > 1 and lexicon.knows(part) for part in word.split("!")):
+        return None
     for reading in readings:
         if reading in lexicon.targets:
             return lexicon.targets[reading]
     ranks = english()
     inner = _INNER_LEET.search(word)
+    # Two different digits in a row are a number: l10n, f1a75.
+    wordlike = not re.search(r"(\d)(?!\1)\d", word)
     for reading in readings:
         if _STRETCH.search(reading) and (target := lexicon.unstretch(reading)):
             return target
-        if reading in ranks and (
-            (inner and (len(word) > 3 or lexicon.is_common(reading)))
-            or (ranks[reading] < _VERY_COMMON and not re.search(r"[5-9(+|]|^\d\d|^@", word))
+        if (
+            reading in ranks
+            and wordlike
+            and (
+                (inner and (len(word) > 3 or lexicon.is_common(reading)))
+                or (ranks[reading] < _VERY_COMMON and not re.search(r"[5-9(+|]|^\d\d|^[@!]", word))
+            )
         ):
             return reading
     return next(filter(None, (_split_abuse(reading, lexicon) for reading in readings)), None)
@@ -163,7 +180,8 @@ def _read_separated(word: str, lexicon: Lexicon) -> str | None:
         return None
     joined = "".join(pieces)
     if len(joined) == len(pieces):
-        return join_letters(joined, lexicon)
+        found = join_letters(joined, lexicon)
+        return found if found in lexicon.targets or len(set(word[1::2])) == 1 else None
     if all(map(lexicon.is_common, pieces)) or _QUANTITY.fullmatch(joined):
         return None
     for reading in _readings(joined):
@@ -176,7 +194,7 @@ def _read_separated(word: str, lexicon: Lexicon) -> str | None:
 
 def _read_masked(word: str, lexicon: Lexicon) -> str | None:
     bare = word.strip("*")
-    emphasis = word[0] == word[-1] == "*"
+    emphasis = word[0] == word[-1] == "*" or word.startswith("**") or bare in lexicon.targets
     if emphasis or (len(bare) > 2 and lexicon.knows(bare) and len(word) - len(bare) < 3):
         found = bare != word and not bare.isalpha() and bare and _read_symbols(bare, lexicon)
         return found or None
@@ -192,11 +210,11 @@ def _read_masked(word: str, lexicon: Lexicon) -> str | None:
                 not doubtful or (target in lexicon.plain and _masks_vowel(masked, target))
             ):
                 return target
-    # The number of stars is often not the number of letters: f*k, f*****ck, f*ing.
+    # The number of stars is often not the number of letters: f***k, f*ing.
     if re.fullmatch(r"[a-z]+\*+[a-z]+", word):
         for stars in range(1, 5):
             target = lexicon.fill(re.sub(r"\*+", "*" * stars, word))
-            if target in lexicon.plain and (len(word) > 3 or word == "f*k"):
+            if target and (len(word) > 5 or (target in lexicon.plain and len(word) > 3)):
                 return target
     return None
 

@@ -92,9 +92,13 @@ def _clear_languages(text: str) -> tuple[str, ...]:
     if not scores:
         return ()
     language, score = scores.most_common(1)[0]
-    rival = max((n for other, n in scores.items() if (other == "en") != (language == "en")), default=0)
+    rival = max(
+        (n for other, n in scores.items() if (other == "en") != (language == "en")), default=0
+    )
     # An unlisted word with accents is some foreign word, most likely an inflected one.
-    accented = 0 if language == "en" else sum(not w.isascii() and w not in _evidence() for w in words)
+    accented = (
+        0 if language == "en" else sum(not w.isascii() and w not in _evidence() for w in words)
+    )
     enough = witnesses[language] >= 2 and score + 2 * accented >= _LEAST_SCORE
     if enough and score > 1.5 * rival and 4 * (witnesses[language] + accented) >= len(words):
         return tuple(other for other, n in scores.items() if n >= _CLOSE_ENOUGH * score)
@@ -107,7 +111,9 @@ def _may_be_foreign(texts: Texts) -> np.ndarray:
         sure = np.array([len(re.findall(_SURELY_ENGLISH, text)) for text in texts])
         return (sure - 1) * _CHARACTERS_PER_SURE_WORD < np.array([len(text) for text in texts]) - 40
     sure = texts.str.count_matches(_SURELY_ENGLISH).to_numpy().astype(np.int64)
-    doubtful = (sure - 1) * _CHARACTERS_PER_SURE_WORD < texts.str.len_chars().to_numpy().astype(np.int64) - 40
+    doubtful = (sure - 1) * _CHARACTERS_PER_SURE_WORD < texts.str.len_chars().to_numpy().astype(
+        np.int64
+    ) - 40
     doubtful[doubtful] = _has_foreign_words(select(texts, doubtful))
     return doubtful
 

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import groupby
 from math import log
 from pathlib import Path
+from string import ascii_lowercase
 
 DATA = Path(__file__).parent / "data"
 WILDCARD = "*"
@@ -17,10 +18,11 @@ SECOND_PERSON = frozenset({"you", "your", "youre", "yourself", "yourselves", "ur
 GLUE = SECOND_PERSON | frozenset(
     """a i u r am an as at be by do go he if im in is it me my no of on or so to up ur us we ya
     all and are big bag boy eat face get gonna head her him his hole holy its just like little lol
-    mom mother mum now off out piece she should shut son such that the them they this total what
+    mom mother mum now off out piece she should shut some son such that the them they this total what
     will""".split()  # noqa: SIM905
 )
 NEVER_LAST = frozenset({"a", "i", "r", "an", "as", "the", "is", "in", "on", "or", "son", "he"})
+_CHAT = frozenset({"aww", "oof", "ooh", "oops", "lmao", "wtf", "omg", "dont", "cant", "wont"})
 # The rank below which an English word counts as common.
 COMMON = 3000
 
@@ -29,7 +31,7 @@ COMMON = 3000
 def english() -> dict[str, int]:
     """English words and their ranks, the commonest first."""
     words = (DATA / "english.txt").read_text(encoding="utf-8").split()
-    return {word: rank for rank, word in enumerate(words, 20)} | dict.fromkeys(GLUE, 20)
+    return {word: rank for rank, word in enumerate(words, 20)} | dict.fromkeys(GLUE | _CHAT, 20)
 
 
 def squeeze(word: str) -> str:
@@ -113,7 +115,7 @@ class Lexicon:
         for start in range(len(letters)):
             if start not in best:
                 continue
-            for end in self._ends(letters, start):
+            for end in range(start + 1, min(start + self._longest, len(letters)) + 1):
                 word = letters[start:end]
                 if word in self.targets:
                     rank = 200
@@ -138,18 +140,18 @@ class Lexicon:
     def _longest(self) -> int:
         return min(max(map(len, self.targets)), LONGEST_WORD)
 
-    def _ends(self, letters: str, start: int) -> Iterator[int]:
-        return iter(range(start + 1, min(start + self._longest, len(letters)) + 1))
-
     @cached_property
     def hints(self) -> list[str]:
-        """Strings, one of which is in every undisguised word that `disguises` would change."""
+        """Strings that make a word worth a closer look: it may be run together or stretched."""
         respelt = [spelling for spelling, word in self.targets.items() if spelling != word]
-        return sorted({*self.plain, *respelt, "you", "urself"})
+        stretched = [letter * 3 for letter in ascii_lowercase]
+        like_handles = [f"@{word[1:]}" for word in self.targets if word[0] == "a" and word[2:]]
+        return sorted({*self.plain, *respelt, *stretched, *like_handles, "you", "urself"})
 
     @cached_property
-    def _hint_starts(self) -> frozenset[str]:
-        return frozenset(hint[:3] for hint in self.hints)
+    def _hints_by_start(self) -> dict[str, tuple[str, ...]]:
+        return {start: tuple(hints) for start, hints in groupby(self.hints, lambda hint: hint[:3])}
 
-    def may_hide_abuse(self, letters: str) -> bool:
-        return any(letters[at : at + 3] in self._hint_starts for at in range(len(letters) - 2))
+    def is_hinted(self, word: str) -> bool:
+        find = self._hints_by_start.get
+        return any(word.startswith(find(word[at : at + 3], ()), at) for at in range(len(word) - 2))

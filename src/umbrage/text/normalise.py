@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from umbrage.text.lexicon import Lexicon
-from umbrage.text.offsets import Tracked
-from umbrage.text.rules import BEFORE, Rule, after_rules, token_rules
+from umbrage.text.rewriting import Rule, Step, Tracked, rewrite
+from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS, after_rules, token_rules
 
 if TYPE_CHECKING:
-    from umbrage.text import Texts
+    from umbrage.text.batches import Texts
 
 _REMEMBERED_TOKENS = 1 << 16
 _LONGEST_REMEMBERED = 64
 _TOKEN = re.compile("[^ ]+")
-_TIDY = (Rule(r"\s+", " "), Rule("^ | $", ""))
+_ODD = re.compile(ODD)
+_HINT_BREAKS = re.compile(HINT_BREAKS)
+_TIDY = (Rule(r"\s{2,}|[^\S ]", " "), Rule("^ | $", ""))
 
 
 class Normaliser:
@@ -27,7 +29,7 @@ class Normaliser:
         self.lexicon = Lexicon(listed)
         self.token_rules = token_rules(self.lexicon)
         self.after_rules = after_rules(self.lexicon)
-        self._remembered = lru_cache(_REMEMBERED_TOKENS)(self._rewrite)
+        self._remembered = lru_cache(_REMEMBERED_TOKENS)(self._clean_token)
 
     def __call__(self, texts: Texts) -> Texts:
         if isinstance(texts, list):
@@ -37,20 +39,23 @@ class Normaliser:
         return normalise_column(texts, self)
 
     def text(self, text: str) -> str:
-        for rule in BEFORE:
-            text = rule.apply(text)
-        text = " ".join(filter(None, map(self.token, text.split(" "))))
-        for rule in self.after_rules:
-            text = rule.apply(text)
-        return text
+        tokens = rewrite(text, BEFORE).split(" ")
+        return rewrite(" ".join(filter(None, map(self.token, tokens))), self.after_rules)
 
     def token(self, token: str) -> str:
-        return (self._remembered if len(token) <= _LONGEST_REMEMBERED else self._rewrite)(token)
+        short = len(token) <= _LONGEST_REMEMBERED
+        return self._remembered(token) if short else self._clean_token(token)
 
-    def _rewrite(self, token: str) -> str:
-        for rule in self.token_rules:
-            token = rule.apply(token)
-        return " ".join(token.lower().split())
+    def _clean_token(self, token: str) -> str:
+        return " ".join(rewrite(token, self._steps_for(token)).lower().split())
+
+    def _steps_for(self, token: str) -> Sequence[Step]:
+        shortcut = next((case for case in SHORTCUTS if case.regex.search(token)), None)
+        if shortcut is None and _ODD.search(token):
+            return self.token_rules
+        if self.lexicon.is_hinted(_HINT_BREAKS.sub("", token.lower())):
+            return self.token_rules
+        return shortcut.rules if shortcut else ()
 
     def with_offsets(self, text: str) -> tuple[str, list[int], list[int]]:
         tracked = Tracked.of(text).through(BEFORE)
@@ -58,7 +63,7 @@ class Normaliser:
         for match in _TOKEN.finditer(tracked.text):
             token = tracked[match.start() : match.end()]
             if self.token(token.text) != token.text.lower():
-                token = token.through(self.token_rules)
+                token = token.through(self._steps_for(token.text))
             pieces += [tracked[done : match.start()], token.lower()]
             done = match.end()
         cleaned = Tracked.join(pieces).through((*_TIDY, *self.after_rules))

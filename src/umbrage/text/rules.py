@@ -1,106 +1,151 @@
 """The rules of the `standard` profile, as data, in the order in which they apply.
 
-A text goes through BEFORE, is cut at white space, has each token rewritten by the token rules, is
-joined again with single spaces, and goes through AFTER. Polars runs the patterns of BEFORE, AFTER
-and ODD_TOKEN too, so they keep to what Rust and Python read alike: listed characters, no
-look-around, and none of \\b, \\d, \\s or \\w.
+A text goes through BEFORE, is cut at spaces, has each token rewritten, is joined again with single
+spaces, and goes through the after-rules. A token with a hint of abuse gets the token rules. Any
+other gets the first of SHORTCUTS that fits, or the token rules if it is ODD, or just lower case.
+
+Polars runs all but the token rules too, so they keep to what Rust and Python read alike: listed
+characters, no look-around, and none of \\b, \\d, \\s or \\w.
 """
 
 import html
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from umbrage.text import characters
 from umbrage.text.characters import EMOJI, FLAG_LETTERS, MARKS
 from umbrage.text.disguises import join_letters, split_name, unmask
 from umbrage.text.lexicon import Lexicon
+from umbrage.text.rewriting import Rule, Step, When
 
 HANDLE = "@user"
 LINK = "http"
-
-
-@dataclass(frozen=True)
-class Rule:
-    """Replace each match of `pattern` by a fixed string, or by a function of the matched text."""
-
-    pattern: str
-    replacement: str | Callable[[str], str]
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(self.pattern)
-
-    def replace(self, match: re.Match[str]) -> str:
-        return self.replacement if isinstance(self.replacement, str) else self.replacement(match[0])
-
-    def apply(self, text: str) -> str:
-        return self.regex.sub(self.replace, text)
-
 
 _SPACES = "\t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|code|del|ins|mark|small|big|sub|sup|strike|spoiler"
 _BLOCK_TAGS = "br|p|div|li|ul|ol|pre|blockquote|img|h[1-6]"
 _BB_TAGS = "b|i|u|s|url|img|code|color|size|font|quote|spoiler|center"
 
+_URL_TAIL = "[!#-'*-;=?-Z_a-z~]*"
+_OPENING, _CLOSING = '^[".(]?', """[.,!?:;"')]{0,3}$"""
+_CUT_BY_SPACES = ("fuck", "bitch", "cunt", "idiot", "stupid", "nigger", "faggot", "retard", "slut")
+
 BEFORE = (
-    Rule(f"[{_SPACES}]+", " "),
-    # Markup that holds spaces would be cut apart with the tokens.
-    Rule(
-        f"<(?:{_INLINE_TAGS}|{_BLOCK_TAGS}) (?:[a-z]+=[^<>]*|/)>", lambda tag: tag.split()[0] + ">"
+    When.any_of(
+        Rule(f"[{_SPACES}]+", " "),
+        # Markup that holds spaces would be cut apart with the tokens.
+        Rule(
+            f"<(?:{_INLINE_TAGS}|{_BLOCK_TAGS}) (?:[a-z]+=[^<>]*|/)>",
+            lambda tag: tag.split()[0] + ">",
+        ),
+        Rule(r"(?:^| )\*\*[A-Za-z][^* ]* [^*]*\*\*(?:[ .,!?:]|$)", lambda b: b.replace("*", "")),
+        Rule(f"[{EMOJI}\ufe0f](?: +[{EMOJI}])+", lambda run: run.replace(" ", "")),
     ),
-    Rule(r"(?:^| )\*\*[A-Za-z][^* ]* [^*]*\*\*(?:[ .,!?:]|$)", lambda bold: bold.replace("*", "")),
-    Rule(f"[{EMOJI}\ufe0f](?: +[{EMOJI}])+", lambda run: run.replace(" ", "")),
 )
 
-# A token that has none of this, and no hint from the lexicon, only needs lower-casing.
-ODD_TOKEN = "|".join(
+# What is dropped from a token before the lexicon's hints are looked for in it.
+HINT_BREAKS = "[-.,/_]"
+
+# The commonest odd tokens, which Polars can then clean without Python.
+SHORTCUTS = (
+    When(
+        f"{_OPENING}@[A-Za-z_]{{3,}}[0-9]*{_CLOSING}",
+        Rule("@[A-Za-z0-9_]+", HANDLE),
+    ),
+    When(f"^https?://{_URL_TAIL}$", Rule(".+", LINK)),
+    When(
+        f"^#[A-Fa-f]*[G-Zg-z][A-Za-z]*[0-9]*{_CLOSING}",
+        Rule("#", ""),
+        Rule("([a-z])([A-Z0-9])", r"\1 \2"),
+        Rule("([A-Z])([A-Z][a-z]|[0-9])", r"\1 \2"),
+    ),
+    When(
+        f"^[“‘]?[A-Za-z]+(?:’[a-z]+|[.,!?]?[”’]){_CLOSING}|^[“‘][A-Za-z]+{_CLOSING}",
+        Rule("[‘’]", "'"),
+        Rule("[“”]", '"'),
+    ),
+)
+
+ODD = "|".join(
     (
-        r"""[^A-Za-z0-9.,!?'":;()%/-]""",
-        "[A-Za-z][0-9]|[0-9][A-Za-z]|[A-Za-z0-9][-.,!?(%/]+[A-Za-z0-9]|[!(][A-Za-z]|%%|!%|%!",
-        "URL|://",
-        *(f"[{c}{c.upper()}]{{3}}" for c in "abcdefghijklmnopqrstuvwxyz"),
-        *(f"[{c}]{{4}}" for c in ".,!?'\":;()%/-"),
+        r"""[^A-Za-z0-9.,!?'":;()%/-]|URL|://""",
+        "[A-Za-z][0-9]|[0-9][A-Za-z]",
+        "[A-Za-z][!?%(]+[A-Za-z]|[!(][a-z]{3}|%%|!%|%!|[A-Za-z]--+[A-Za-z]",
+        # A word cut by punctuation has a short piece.
+        "(?:^|[^A-Za-z])[A-Za-z]{1,2}[-.,/]+[A-Za-z]|[A-Za-z][-.,/]+[A-Za-z]{1,2}(?:[^A-Za-z]|$)",
+        *(f"[{mark}]{{4}}" for mark in ".,!?'\":;()%/-"),
     )
 )
 
 
-def token_rules(lexicon: Lexicon) -> tuple[Rule, ...]:
+def token_rules(lexicon: Lexicon) -> tuple[Step, ...]:
     read = partial(unmask, lexicon=lexicon)
     return (
         Rule(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});", _decode_entity),
-        Rule("\u200d[♀♂]", ""),
-        Rule(r"[^ -~]+", characters.plain_forms),
-        Rule(f"(?s).?[{MARKS}]+", characters.unstack),
-        Rule(f"[{FLAG_LETTERS}]+", characters.read_flags),
-        Rule(f"(?i)</?(?:{_BLOCK_TAGS})/?>", " "),
-        Rule(rf"(?i)</?(?:{_INLINE_TAGS})>|(?<!\[)\[/?(?:{_BB_TAGS})(?:=[^\[\]]*)?\]", ""),
-        Rule(r"(?i:https?://|\bwww\.(?=\w))[!#-'*-;=?-Z_a-z~]*|\bURL\b", f" {LINK} "),
-        Rule(r"\[USER\]|<@[!&]?\d+>", HANDLE),
-        Rule(r"(?<![\w@$*!#%])@\w+(?![\w$*@]|!\w)", partial(_read_handle, lexicon=lexicon)),
-        Rule(r"(?<![\w&#*@$%])#(?![\da-fA-F]+\b)\w+", partial(_read_hashtag, lexicon=lexicon)),
+        When(
+            "[^ -~]",
+            Rule("\u200d[♀♂]", ""),
+            Rule("[^ -~]+", characters.plain_forms),
+            When(f"[{MARKS}]", Rule(f"(?s).?[{MARKS}]+", characters.unstack)),
+            Rule(f"[{FLAG_LETTERS}]+", characters.read_flags),
+        ),
+        When(
+            r"[<\[`]",
+            Rule(f"(?i)</?(?:{_BLOCK_TAGS})/?>", " "),
+            Rule(f"(?i)</?(?:{_INLINE_TAGS})>", ""),
+            # In code, a[i] is an index.
+            When(r"^\W*\[\w+[=\]]|\[/", Rule(rf"(?i)\[/?(?:{_BB_TAGS})(?:=[^\[\]]*)?\]", "")),
+            Rule(r"\[USER\]|<@[!&]?\d+>", HANDLE),
+            Rule(r"(?i)(?<=[a-z])`(?=(?:s|t|m|d|ll|re|ve)\b(?!`))", "'"),
+        ),
+        When(
+            "[@#]|://|URL|[wW]{3}",
+            Rule(rf"(?i:https?://|\bwww\.(?=\w)){_URL_TAIL}|\bURL\b", f" {LINK} "),
+            Rule(
+                r"(?<![\w@$*#%])@(?!\d+(?:[apAP][mM])?\b)\w+(?![\w$*@]|!\w)",
+                partial(_read_handle, lexicon=lexicon),
+            ),
+            Rule(r"(?<![\w&#*@$%])#(?![\da-fA-F]+\b)\w+", partial(_read_hashtag, lexicon=lexicon)),
+        ),
         # The widest reading first: f.u.c.k, then each half of sh1t-h3ad, then bare letters.
-        Rule(r"""[^\s"':;)\[\]{}<>]+""", read),
-        Rule(r"(?:[^\W_]|[@$*]|!(?=\w))+", read),
-        Rule(r"(?<![\w*])(?:\*+|_+)(?=[^\W_])|`+|~~+|\|\|(?=\w)|(?<=\S)\|\|", ""),
-        Rule(r"(?<=[^\W_]{2})(?:\*{1,2}|_+)(?![\w*])|(?<=[.!?])[*_]+$", ""),
-        Rule(r"(?<=[^\W\d_])\*\*(?=[^\W\d_]{2})|(?<=[^\W\d_]{2})\*\*(?=[^\W\d_])", ""),
+        When(
+            r"[\w*@$][^\s'A-Za-z]+[\w*@$]|[\d*@$#%!(+]",
+            Rule(r"""[^\s"':;)\[\]{}<>]+""", read),
+            Rule(r"(?:[^\W_]|[@$*]|!(?=\w))+", read),
+        ),
+        When(
+            "[*_`~|]",
+            Rule(r"\*\*[^\W\d_]+\*\*", lambda bold: bold[2:-2]),
+            Rule(r"(?<![\w*])(?:\*+|_+)(?=[^\W_])|`+|~~+|\|\|(?=\w)|(?<=\S)\|\|", ""),
+            Rule(r"(?<=[^\W_]{2})(?:\*{1,2}|_+)(?![\w*])|(?<=[.!?])[*_]+$", ""),
+        ),
         Rule(r"(?<![^\W_])[^\W\d_]+(?![^\W_])", read),
         Rule(f"[{EMOJI}]+", characters.name_emoji),
         Rule(r"([^\w\s]|_)\1{3,}", lambda run: run[:3]),
     )
 
 
-def after_rules(lexicon: Lexicon) -> tuple[Rule, ...]:
+def after_rules(lexicon: Lexicon) -> tuple[Step, ...]:
     letter, gap = "[a-z0-9@$!*]", "[.,]? (?:[-._/|] )?"
     return (
-        Rule(
-            f"""(?:^| )["(]?{letter}(?:{gap}{letter}){{2,}}[.,!?")]{{0,4}}(?: |$)""",
-            partial(_read_spaced, lexicon=lexicon),
+        When.any_of(
+            Rule(
+                f"""(?:^| )["(]?{letter}(?:{gap}{letter}){{2,}}[.,!?")]{{0,4}}(?: |$)""",
+                partial(_read_spaced, lexicon=lexicon),
+            ),
+            Rule(
+                f"(?:^| )(?:{'|'.join(map(_with_a_space, _CUT_BY_SPACES))})(?:s|e[sdr]|ing)?(?:[ .,!?]|$)",
+                lambda cut: cut[0] + cut[1:-1].replace(" ", "") + cut[-1],
+            ),
         ),
         Rule(f"{HANDLE}(?: {HANDLE})+", HANDLE),
     )
+
+
+def _with_a_space(word: str) -> str:
+    """A pattern for the word with one or more spaces inside it."""
+    ways = (f"{word[1:cut]} {' ?'.join(word[cut:])}" for cut in range(1, len(word)))
+    return f"{word[0]}(?:{'|'.join(ways)})"
 
 
 def _decode_entity(entity: str) -> str:
@@ -121,8 +166,8 @@ def _read_handle(handle: str, lexicon: Lexicon) -> str:
 def _read_hashtag(hashtag: str, lexicon: Lexicon) -> str:
     name = hashtag[1:]
     if not name.isalpha() and (found := unmask(name, lexicon)) != name:
-        return found
-    return " ".join(split_name(name))
+        return " " + found
+    return " " + " ".join(split_name(name))
 
 
 def _read_spaced(run: str, lexicon: Lexicon) -> str:

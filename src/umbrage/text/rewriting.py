@@ -1,0 +1,118 @@
+"""Rewrite rules, and text that remembers through them where its characters came from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Replace each match of `pattern` by a template, or by a function of the matched text."""
+
+    pattern: str
+    replacement: str | Callable[[str], str]
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
+    def replace(self, match: re.Match[str]) -> str:
+        if isinstance(self.replacement, str):
+            return match.expand(self.replacement) if match.lastindex else self.replacement
+        return self.replacement(match[0])
+
+    def apply(self, text: str) -> str:
+        fixed = isinstance(self.replacement, str)
+        return self.regex.sub(self.replacement if fixed else self.replace, text)  # type: ignore[arg-type]
+
+
+class When:
+    """Rules for just the texts in which `pattern` is found."""
+
+    def __init__(self, pattern: str, *rules: Step) -> None:
+        self.pattern = pattern
+        self.rules = rules
+
+    @classmethod
+    def any_of(cls, *rules: Rule) -> When:
+        """Rules that seldom match, behind one search."""
+        return cls("|".join(rule.pattern for rule in rules), *rules)
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
+    def apply(self, text: str) -> str:
+        return rewrite(text, self.rules) if self.regex.search(text) else text
+
+
+Step = Rule | When
+
+
+def rewrite(text: str, steps: Iterable[Step]) -> str:
+    for step in steps:
+        text = step.apply(text)
+    return text
+
+
+@dataclass(slots=True)
+class Tracked:
+    """Character `i` of `text` came from `[starts[i], ends[i])` of the original."""
+
+    text: str
+    starts: list[int]
+    ends: list[int]
+
+    @staticmethod
+    def of(text: str) -> Tracked:
+        return Tracked(text, list(range(len(text))), list(range(1, len(text) + 1)))
+
+    @staticmethod
+    def join(pieces: Sequence[Tracked]) -> Tracked:
+        return Tracked(
+            "".join(piece.text for piece in pieces),
+            list(chain.from_iterable(piece.starts for piece in pieces)),
+            list(chain.from_iterable(piece.ends for piece in pieces)),
+        )
+
+    def __getitem__(self, part: slice) -> Tracked:
+        return Tracked(self.text[part], self.starts[part], self.ends[part])
+
+    def lower(self) -> Tracked:
+        return self._become(self.text.lower())
+
+    def through(self, steps: Iterable[Step]) -> Tracked:
+        for step in steps:
+            if isinstance(step, Rule):
+                self = self._through_rule(step)
+            elif step.regex.search(self.text):
+                self = self.through(step.rules)
+        return self
+
+    def _through_rule(self, rule: Rule) -> Tracked:
+        pieces, done = [], 0
+        for match in rule.regex.finditer(self.text):
+            if (new := rule.replace(match)) != match[0]:
+                pieces += [self[done : match.start()], self[slice(*match.span())]._become(new)]
+                done = match.end()
+        return Tracked.join([*pieces, self[done:]]) if pieces else self
+
+    def _become(self, new: str) -> Tracked:
+        """Map letter to letter where the rewrite allows it, and otherwise to the whole."""
+        old = self.text
+        if len(new) == len(old) and new.count(" ") == old.count(" "):
+            return Tracked(new, self.starts, self.ends)
+        places = [at for at, character in enumerate(old) if character.isalnum()]
+        if places and len(places) == sum(map(str.isalnum, new)):
+            remaining, at, sources = iter(places), places[0], []
+            for character in new:
+                at = next(remaining) if character.isalnum() else at
+                sources.append(at)
+            return Tracked(new, [self.starts[i] for i in sources], [self.ends[i] for i in sources])
+        first = min(len(old) - len(old.lstrip(" ")), len(old) - 1)
+        last = max(len(old.rstrip(" ")) - 1, first)
+        return Tracked(new, [self.starts[first]] * len(new), [self.ends[last]] * len(new))
