@@ -116,7 +116,9 @@ def _fasttext(path: Path, keep: Keep) -> WordVectors:
     try:
         model = load_facebook_vectors(str(path))
     except Exception as error:  # gensim lets assertions and struct's errors through
-        raise ValueError(f"it is damaged, or is a kind that gensim cannot read ({error})") from error
+        raise ValueError(
+            f"it is damaged, or is a kind that gensim cannot read ({error})"
+        ) from error
     entries = zip(model.index_to_key, model.vectors, strict=True)
     words = collect(entry for place, entry in enumerate(entries) if keep(place, entry[0]))
     if not model.bucket:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from umbrage.downloads import download
-from umbrage.errors import InputError
+from umbrage.errors import InputError, needs_extra
 from umbrage.features.vectors.files import Keep, collect, read_file
 from umbrage.features.vectors.table import WordVectors, spellings
 from umbrage.files import cache_folder
@@ -33,8 +33,7 @@ def load_vectors(source: str, wanted: Collection[str] = (), most: int = MOST_WOR
 
     path = Path(source).expanduser()
     if url := ORIGINALS.get(source.lower()):
-        kept_at = cache_folder() / "vectors" / url.rpartition("/")[2]
-        return read_file(download(url, kept_at, None), keep)
+        return read_file(download(url, downloaded_to(source.lower()), None), keep)
     if source.startswith("spacy:") or (path / "vocab" / "vectors").is_file():
         return _spacy_vectors(source.removeprefix("spacy:"), keep)
     if source.startswith("hf:") or (path / "config.json").is_file():
@@ -47,10 +46,23 @@ def load_vectors(source: str, wanted: Collection[str] = (), most: int = MOST_WOR
     )
 
 
-def _spacy_vectors(name: str, keep: Keep) -> WordVectors:
-    from umbrage.features.linguistic import load_pipeline
+def downloaded_to(name: str) -> Path:
+    return cache_folder() / "vectors" / ORIGINALS[name].rpartition("/")[2]
 
-    vocabulary = load_pipeline(name).vocab
+
+def _spacy_vectors(name: str, keep: Keep) -> WordVectors:
+    with needs_extra("train"):
+        import spacy
+
+    folder = Path(name).expanduser()
+    if not (folder.is_dir() or spacy.util.is_package(name)):
+        raise InputError(f"spaCy has no pipeline '{name}'. Run: python -m spacy download {name}")
+    try:
+        # Only the vocabulary is needed, so no component is built.
+        blank = {"nlp": {"pipeline": []}}
+        vocabulary = spacy.load(folder if folder.is_dir() else name, config=blank).vocab
+    except (OSError, ValueError) as error:
+        raise InputError(f"Could not load the spaCy pipeline '{name}': {error}") from error
     vectors = vocabulary.vectors
     if not vectors.key2row:
         raise InputError(f"The spaCy pipeline '{name}' has no word vectors. Try en_core_web_lg.")
