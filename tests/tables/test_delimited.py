@@ -112,7 +112,7 @@ def test_an_unreadable_file_gets_its_cause(read, content, message):
 
 def test_a_row_past_the_limit_is_refused(read, small_chunks, monkeypatch):
     monkeypatch.setattr(sources, "MAX_ROW_LENGTH", 50)
-    with pytest.raises(InputError, match="more than 50 characters"):
+    with pytest.raises(InputError, match="more than 50 bytes"):
         read("a.csv", 'id,text\n1,"open\n' + "2,more\n" * 20)
 
 

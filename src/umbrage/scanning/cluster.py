@@ -4,27 +4,32 @@ Ray Data reads the texts on this machine, with the readers of a local scan, and 
 wherever there are cores. So the workers need neither the files nor the model on their own disks.
 """
 
+import hashlib
 import logging
 import os
-import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
-from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import polars as pl
 import ray
 from ray.exceptions import RayError
 
 from umbrage.errors import UmbrageError
+from umbrage.files import cache_folder
 from umbrage.scanning.inputs import Input
 from umbrage.scanning.judge import Judge
 from umbrage.scanning.options import Judging
+from umbrage.tables import atomic_output
 
-# About 500 tweets: seconds of work for a transformer, so that a lost task costs little.
-_TASK_BYTES = 1 << 16
+# Long enough to hide Ray's own work, and short enough that a lost task costs little.
+_TASK_SECONDS = 2.0
+_TASK_BYTES = (1 << 14, 1 << 22)
+_TIMED_ROWS = 32
+_READ_TASKS = 64
 _READERS = 2
 _MODEL, _POLICY = "model", "policy"
 
@@ -68,12 +73,12 @@ def _connected(address: str) -> Iterator[None]:
 def _verdicts(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[pl.DataFrame]:
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
-    context.target_max_block_size = _TASK_BYTES
+    context.target_max_block_size = _task_bytes(work[0][0], judge)
     context.enable_progress_bars = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
     blocks = (
-        ray.data.from_items(list(range(len(work))), override_num_blocks=len(work))
+        ray.data.from_items(list(range(len(work))), override_num_blocks=min(len(work), _READ_TASKS))
         .map_batches(
             partial(_read, work=ray.put(work)),
             batch_size=None,
@@ -93,6 +98,16 @@ def _verdicts(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[pl.Da
     return (pl.DataFrame(block).cast(judge.schema) for block in blocks)
 
 
+def _task_bytes(source: Input, judge: Judge) -> int:
+    """How much text makes a task. Models differ in speed a thousandfold, so this one is timed."""
+    texts = source.texts(source.table.first_batch().head(_TIMED_ROWS))
+    judge(texts.head(1))
+    started = time.perf_counter()
+    judge(texts)
+    rate = texts.estimated_size() / max(time.perf_counter() - started, 1e-6)
+    return min(max(int(rate * _TASK_SECONDS), _TASK_BYTES[0]), _TASK_BYTES[1])
+
+
 def _files(judge: Judge) -> dict[str, bytes]:
     """The model folder and the policy, to be sent to the workers."""
     folder, policy = judge.detector.model.folder, judge.options.policy
@@ -107,29 +122,38 @@ def _files(judge: Judge) -> dict[str, bytes]:
 
 
 def _read(numbers: Any, work: ray.ObjectRef) -> Iterator[Any]:
+    inputs = ray.get(work)
     for number in numbers["item"].to_pylist():
-        source, skip = ray.get(work)[number]
+        source, skip = inputs[number]
         for batch in source.batches(skip):
-            yield source.texts(batch).to_frame("text").to_arrow()
+            yield _block(source.texts(batch).to_frame("text"))
 
 
 def _judge(texts: Any, options: Judging, files: ray.ObjectRef) -> Any:
-    judge, _ = _worker_judge(options, files)
-    return judge(pl.DataFrame(texts)["text"]).to_arrow()
+    return _block(_worker_judge(options, files)(pl.DataFrame(texts)["text"]))
+
+
+def _block(frame: pl.DataFrame) -> Any:
+    # Ray cuts blocks by their size, which it cannot tell from Arrow's newer string views.
+    return frame.to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
 @lru_cache(maxsize=1)
-def _worker_judge(options: Judging, files: ray.ObjectRef) -> tuple[Judge, object]:
-    """Load the model once in each worker process. Its folder lasts as long as it does.
+def _worker_judge(options: Judging, files: ray.ObjectRef) -> Judge:
+    """Load the model once in each worker process.
 
     A pool of actors would do that too, but a dead node's actors hold on to their tasks until
     there are cores to restart them on.
     """
-    folder = tempfile.TemporaryDirectory(prefix="umbrage-")
-    for name, content in cast(dict[str, bytes], ray.get(files)).items():
-        path = Path(folder.name, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    policy = options.policy and Path(folder.name, _POLICY, options.policy.name)
-    options = replace(options, model=str(Path(folder.name, _MODEL)), policy=policy)
-    return Judge(options, threads=1), folder
+    contents: dict[str, bytes] = ray.get(files)
+    digest = hashlib.sha256()
+    for name, content in sorted(contents.items()):
+        digest.update(name.encode() + content)
+    folder = cache_folder() / "shipped" / digest.hexdigest()
+    for name, content in contents.items():
+        if not (path := folder / name).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_output(path, force=True) as temporary:
+                temporary.write_bytes(content)
+    policy = options.policy and folder / _POLICY / options.policy.name
+    return Judge(replace(options, model=str(folder / _MODEL), policy=policy), threads=1)

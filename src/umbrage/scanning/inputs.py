@@ -38,10 +38,16 @@ class Input:
     column: str | None
 
     def batches(self, skip: int = 0) -> Iterator[pl.DataFrame]:
-        for batch in self.table.batches() if self.column is not None else ():
-            if skip < batch.height:
-                yield batch.slice(skip)
-            skip = max(0, skip - batch.height)
+        """The rows after the first `skip`. A file that grows is read as it was when opened."""
+        end = self.table.rows if self.path else sys.maxsize
+        done = 0
+        for batch in self.table.batches():
+            if len(wanted := batch[: end - done].slice(max(0, skip - done))):
+                yield wanted
+            if (done := done + batch.height) >= end:
+                return
+        if self.path:
+            raise InputError(f"{self.name} became shorter while it was being scanned.")
 
     def texts(self, batch: pl.DataFrame) -> pl.Series:
         first, *overflow = self._parts(batch)

@@ -11,7 +11,14 @@ import polars as pl
 
 from umbrage.errors import InputError
 from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table, is_name
-from umbrage.tables.sources import FileSource, Source, beginning, check_row_length, whole_lines
+from umbrage.tables.sources import (
+    FileSource,
+    Source,
+    as_cell,
+    beginning,
+    check_row_length,
+    whole_lines,
+)
 from umbrage.tables.table import Table
 
 _SAMPLE_LENGTH = 1 << 17
@@ -41,12 +48,12 @@ class _Split:
 def open_delimited(source: Source, separator: str, column: str | None) -> Table:
     """Open a table whose separator is probably `separator`."""
 
-    def preview() -> Iterator[str]:
+    def preview() -> Iterator[bytes]:
         return whole_lines(source.preview(), source.name)
 
     whole = isinstance(source, FileSource)
-    sample = beginning(preview(), _SAMPLE_LENGTH)
-    sample = sample[: sample.find("\n", _SAMPLE_LENGTH) + 1 or None]
+    start = beginning(preview(), _SAMPLE_LENGTH)
+    sample = start[: start.find(b"\n", _SAMPLE_LENGTH) + 1 or None].decode()
     if sample.startswith("```"):
         raise InputError(f"{source.name} is inside a Markdown code fence. Remove the ``` lines.")
     dialect = _sniff(sample, separator, column)
@@ -91,7 +98,7 @@ def _sniff(sample: str, expected: str, column: str | None) -> _Dialect:
     return best
 
 
-def _uses_quoting(blocks: Iterable[str], name: str, whole: bool) -> bool:
+def _uses_quoting(blocks: Iterable[bytes], name: str, whole: bool) -> bool:
     """Whether a TSV file quotes cells as CSV does, or its quote marks are just text.
 
     It does if every cell that opens a quote closes it, and some cell needed the quotes.
@@ -100,7 +107,7 @@ def _uses_quoting(blocks: Iterable[str], name: str, whole: bool) -> bool:
     cell = r'(?:"(?:[^"]|"")*"|(?:[^"\t\r\n][^\t\r\n]*)?)'
     quoted_cell = re.compile(rf"(?<![^\t\r\n]){_QUOTED}(?=[\t\r\n])")
     for number, block in enumerate(blocks):
-        text = rest + block
+        text = rest + block.decode()
         rest = pl.Series([text]).str.replace(rf"\A(?:{cell}[\t\r\n])*", "").item()
         if rest and not _LEFT_OPEN.match(rest):
             return False
@@ -124,9 +131,9 @@ def _needs_quotes(inside: str, text: str) -> bool:
 
 
 def _grids(
-    blocks: Iterable[str], dialect: _Dialect, name: str, whole: bool
+    blocks: Iterable[bytes], dialect: _Dialect, name: str, whole: bool
 ) -> Iterator[pl.DataFrame]:
-    rest = ""
+    rest = b""
     for block in blocks:
         frame, rest = _parse(rest + block, dialect, name, last=False)
         check_row_length(len(rest), name)
@@ -135,14 +142,18 @@ def _grids(
         yield _parse(rest, dialect, name, last=True)[0]
 
 
-def _parse(text: str, dialect: _Dialect, name: str, *, last: bool) -> tuple[pl.DataFrame, str]:
+def _parse(text: bytes, dialect: _Dialect, name: str, *, last: bool) -> tuple[pl.DataFrame, bytes]:
     """The whole rows in a block of lines, and what is left of it."""
-    rest = pl.Series([text]).str.replace(_regular_rows(dialect), "").item()
-    if len(rest) < len(text) and not dialect.padded and (not rest or _is_open(rest, dialect)):
+    rest = as_cell(text).str.replace(_regular_rows(dialect), "").cast(pl.Binary).item()
+    if (
+        len(rest) < len(text)
+        and not dialect.padded
+        and (not rest or _is_open(rest.decode(), dialect))
+    ):
         # Polars refuses a row with more cells than expected.
         with suppress(pl.exceptions.PolarsError):
             return _read_regular(text[: len(text) - len(rest)], dialect), rest
-    split = _split(text, dialect, last=last)
+    split = _split(text.decode(), dialect, last=last)
     for row in split.stray:
         # A cell may begin with a quote mark as text, but then the row must still fit the table.
         if len(row) != dialect.width and len(row) > 1:
@@ -150,7 +161,7 @@ def _parse(text: str, dialect: _Dialect, name: str, *, last: bool) -> tuple[pl.D
                 f"{name} has a quote that is never closed, or one inside a quoted cell that is "
                 f"not doubled, in the row that begins: {dialect.separator.join(row)[:60]}"
             )
-    return grid(split.rows), split.rest
+    return grid(split.rows), split.rest.encode()
 
 
 def _regular_rows(dialect: _Dialect) -> str:
@@ -168,11 +179,11 @@ def _is_open(rest: str, dialect: _Dialect) -> bool:
     return bool(dialect.quoted and start and _LEFT_OPEN.match(rest, start.end()))
 
 
-def _read_regular(text: str, dialect: _Dialect) -> pl.DataFrame:
+def _read_regular(text: bytes, dialect: _Dialect) -> pl.DataFrame:
     # With a header of ours, nothing depends on how the block's first row looks.
     header = dialect.separator.join(map(str, range(dialect.width)))
     return pl.read_csv(
-        f"{header}\n{text}".encode(),
+        f"{header}\n".encode() + text,
         separator=dialect.separator,
         quote_char='"' if dialect.quoted else None,
         infer_schema=False,

@@ -2,9 +2,10 @@
 
 import polars as pl
 
+_NAME = "[0-9A-Za-z_.]"
 _NUMBER = r"[-+](?:[0-9]|[.,][0-9])[0-9.,]*(?:[eE][-+]?[0-9]+)?%?"
 # "@name" is a mention unless operators lead from it to a call, as in "@a+SUM(1)" or "@cmd|x".
-_CALL = r"""@(?:[\w."]*\s*[-+*/&^=<>]+\s*)*[\w.]+(?:[(|]|\s*\|\s*')|@[-+=(]"""
+_CALL = rf"""@(?:(?:{_NAME}|")*\s*[-+*/&^=<>]+\s*)*{_NAME}+(?:[(|]|\s*\|\s*')|@[-+=(]"""
 _FORMULA = rf"\A(?:\s*=|[\t\r\n]*(?:[-+]\s*\S|{_CALL}))"
 
 

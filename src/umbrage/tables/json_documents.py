@@ -1,5 +1,6 @@
 """Walking a JSON document of any size, with one record in memory at a time."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -28,8 +29,8 @@ def invalid_json(name: str, line: int, error: Exception | str) -> InputError:
 class Document:
     """One or more JSON values in a stream of text."""
 
-    def __init__(self, chunks: Iterable[str], name: str) -> None:
-        self._chunks, self._name = iter(chunks), name
+    def __init__(self, chunks: Iterable[bytes], name: str) -> None:
+        self._chunks, self._name = codecs.iterdecode(chunks, "utf-8"), name
         self._text, self._at, self._line = "", 0, 1
         self.roots = 0
 

@@ -14,6 +14,8 @@ _UNPAIRED = {"p", "br", "hr", "img", "li"}
 _TAG = rf"""<(/?)({_INLINE}|{_BREAKING})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?>"""
 _ENTITY = r"&(?:#[0-9]{1,7}|#x[0-9a-f]{1,6}|[a-z][a-z0-9]{1,30});"
 _MARKUP = re.compile(f"{_TAG}|{_ENTITY}", re.IGNORECASE | re.ASCII)
+_MAYBE_MARKUP = r"&#?[0-9A-Za-z]+;|<[/A-Za-z][^<]*>"
+_COMMON = {entity: html.unescape(entity) for entity in ("&amp;", "&lt;", "&gt;", "&quot;", "&#39;")}
 _BREAKS = re.compile(_BREAKING)
 
 
@@ -49,7 +51,12 @@ def origins(text: str) -> list[tuple[int, int]]:
 
 
 def decode_column(texts: pl.Series) -> pl.Series:
-    rows = texts.str.contains(r"&#?[0-9A-Za-z]+;|<[/A-Za-z][^<]*>").arg_true()
+    rows = texts.str.contains(_MAYBE_MARKUP).arg_true()
     if rows.is_empty():
         return texts
-    return texts.clone().scatter(rows, [decode(text) for text in texts.gather(rows)])
+    marked = texts.gather(rows)
+    # Most markup in tweets is a few entities, which need no Python.
+    decoded = marked.str.replace_many(_COMMON)
+    hard = marked.str.replace_all("|".join(_COMMON), "_").str.contains(_MAYBE_MARKUP).arg_true()
+    decoded.scatter(hard, pl.Series(map(decode, marked.gather(hard)), dtype=pl.String))
+    return texts.clone().scatter(rows, decoded)

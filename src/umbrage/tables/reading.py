@@ -1,7 +1,6 @@
 """Opening a file in any format."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -9,12 +8,10 @@ import polars as pl
 from umbrage.errors import InputError
 from umbrage.tables.delimited import open_delimited
 from umbrage.tables.formats import SEPARATORS, input_format
-from umbrage.tables.names import unique_names
+from umbrage.tables.parquet import open_parquet
 from umbrage.tables.records import open_records
-from umbrage.tables.sources import FileSource, Source, whole_lines
+from umbrage.tables.sources import FileSource, Source, as_cell, whole_lines
 from umbrage.tables.table import RECORD, Layout, Table, without_empty_rows
-
-_PARQUET_BATCH_ROWS = 50_000
 
 
 def read_table(
@@ -54,7 +51,7 @@ def open_table(
         raise InputError(f"{name} is a folder." if path.is_dir() else f"There is no file {name}.")
     format = input_format(path, format)
     if format == "parquet":
-        return _open_parquet(path, name)
+        return open_parquet(path, name)
     if format == "xlsx":
         from umbrage.tables.workbooks import open_workbook
 
@@ -73,33 +70,8 @@ def open_text(source: Source, format: str, sheet: str | None, column: str | None
     return open_records(source, format == "jsonl", sheet, column)
 
 
-def _lines(chunks: Iterable[str], name: str) -> Iterator[pl.DataFrame]:
+def _lines(chunks: Iterable[bytes], name: str) -> Iterator[pl.DataFrame]:
     for block in whole_lines(chunks, name):
-        lines = pl.Series("text", [block.replace("\r", "\n")]).str.split("\n").explode()
+        lines = as_cell(block.replace(b"\r", b"\n")).str.split("\n").explode()
         if len(frame := without_empty_rows(lines.to_frame())):
             yield frame
-
-
-def _open_parquet(path: Path, name: str) -> Table:
-    def scan() -> pl.LazyFrame:
-        rows = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
-        header = rows.collect_schema().names()
-        return rows.rename(dict(zip(header, unique_names(header), strict=True)))
-
-    def batches() -> Iterator[pl.DataFrame]:
-        with _reading_parquet(name):
-            yield from filter(len, scan().collect_batches(chunk_size=_PARQUET_BATCH_ROWS))
-
-    with _reading_parquet(name):
-        return Table(
-            Layout(scan().collect_schema()), batches, scan().select(pl.len()).collect().item()
-        )
-
-
-@contextmanager
-def _reading_parquet(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"{name} is not a Parquet file, or is damaged ({reason}).") from error

@@ -20,7 +20,7 @@ _BATCH_CELLS = 1 << 20
 _SAMPLE_RECORDS = 50
 
 # A reader yields None where its input has run dry, so that a pipe's rows are answered at once.
-Reader = Callable[[Iterable[str]], Iterator[Record | None]]
+Reader = Callable[[Iterable[bytes]], Iterator[Record | None]]
 
 
 def open_records(source: Source, lines: bool, part: str | None, column: str | None) -> Table:
@@ -52,21 +52,20 @@ def open_records(source: Source, lines: bool, part: str | None, column: str | No
     )
 
 
-def _is_lines(start: str, expected: bool) -> bool:
-    first, *rest = re.split(r"[\r\n]", start.strip(), maxsplit=1)
+def _is_lines(start: bytes, expected: bool) -> bool:
+    first, *rest = re.split(rb"[\r\n]", start.strip(), maxsplit=1)
     try:
-        return not isinstance(DECODER.decode(first), list) and (expected or bool(rest))
+        return not isinstance(DECODER.decode(first.decode()), list) and (expected or bool(rest))
     except (ValueError, RecursionError):
         return False
 
 
-def _lines(chunks: Iterable[str], name: str) -> Iterator[Record | None]:
+def _lines(chunks: Iterable[bytes], name: str) -> Iterator[Record | None]:
     number = 0
     for block in whole_lines(chunks, name):
-        # Not splitlines, which would also cut at characters that JSON allows inside a string.
-        for line in block.replace("\r\n", "\n").replace("\r", "\n").split("\n")[:-1]:
+        for line in block.splitlines():
             number += 1
-            if text := line.strip().lstrip("\ufeff"):
+            if text := line.decode().strip().lstrip("\ufeff"):
                 try:
                     yield DECODER.decode(text), text
                 except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""A file or a pipe as pieces of text."""
+"""A file or a pipe as pieces of UTF-8, which is what Polars works on."""
 
 import codecs
 import gzip
@@ -11,10 +11,12 @@ from io import BufferedIOBase
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
+import polars as pl
+
 from umbrage.errors import InputError
 
-CHUNK_BYTES = 1 << 22
-MAX_ROW_LENGTH = 32_000_000
+CHUNK_BYTES = 1 << 21
+MAX_ROW_LENGTH = 16_000_000
 
 GZIP = b"\x1f\x8b"
 _NOT_TEXT = {
@@ -34,10 +36,11 @@ class FileSource:
     path: Path
     name: str
 
-    def chunks(self) -> Iterator[str]:
-        return _decode(self._bytes(), self._encoding, self.name)
+    def preview(self) -> Iterator[bytes]:
+        return _as_utf8(self._bytes(), self._encoding, self.name)
 
-    preview = chunks
+    def chunks(self) -> Iterator[bytes]:
+        return self._bytes() if self._encoding == "utf-8" else self.preview()
 
     def _bytes(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
@@ -65,53 +68,55 @@ class PipeSource:
         arrivals = iter(lambda: stream.read1(CHUNK_BYTES), b"")
         first = next(arrivals, b"")
         encoding = _unicode_encoding(first, name)
-        chunks = codecs.iterdecode(chain([first], arrivals), encoding, "surrogateescape")
+        chunks: Iterable[bytes] = chain([first], arrivals)
+        if encoding != "utf-8":
+            chunks = _as_utf8(chunks, encoding, name)
         self._lines = map(_mended, whole_lines(chunks, name))
-        self._first = next(self._lines, "")
+        self._first = next(self._lines, b"")
 
     def wait(self) -> bool:
         """Add the next arrival to the preview; False when there will be none."""
-        more = next(self._lines, "")
+        more = next(self._lines, b"")
         self._first += more
         return bool(more)
 
-    def preview(self) -> Iterator[str]:
+    def preview(self) -> Iterator[bytes]:
         return iter([self._first])
 
-    def chunks(self) -> Iterator[str]:
+    def chunks(self) -> Iterator[bytes]:
         return chain([self._first], self._lines)
 
 
 Source = FileSource | PipeSource
 
 
-def beginning(chunks: Iterable[str], length: int) -> str:
+def beginning(chunks: Iterable[bytes], length: int) -> bytes:
     """The first chunks, up to the one that reaches `length`."""
-    text = ""
+    text = b""
     for chunk in chunks:
         if len(text := text + chunk) >= length:
             break
     return text
 
 
-def whole_lines(chunks: Iterable[str], name: str) -> Iterator[str]:
+def whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
     """The same text, cut only at line ends, and with one after the last line."""
-    rest = ""
+    rest = b""
     for chunk in chunks:
-        end = (chunk.rfind("\n") + 1) or (chunk.rfind("\r", 0, -1) + 1)
+        end = (chunk.rfind(b"\n") + 1) or (chunk.rfind(b"\r", 0, -1) + 1)
         if end:
             yield rest + chunk[:end]
-            rest = ""
+            rest = b""
         rest += chunk[end:]
         check_row_length(len(rest), name)
     if rest:
-        yield rest + "\n"
+        yield rest + b"\n"
 
 
 def check_row_length(length: int, name: str) -> None:
     if length > MAX_ROW_LENGTH:
         raise InputError(
-            f"{name} has a row of more than {MAX_ROW_LENGTH:,} characters, which is the limit. "
+            f"{name} has a row of more than {MAX_ROW_LENGTH:,} bytes, which is the limit. "
             "Is a quote left open, or is the file in another format?"
         )
 
@@ -135,18 +140,18 @@ def _byte_encoding(sample: bytes) -> str:
     return match.encoding if match else "utf-8"
 
 
-def _mended(lines: str) -> str:
+def _mended(lines: bytes) -> bytes:
     """A pipe cannot be checked beforehand, and one bad line must not end a scan of days."""
-    raw = lines.encode(errors="surrogateescape")
-    return raw.decode(_byte_encoding(raw), "replace")
+    return lines.decode(_byte_encoding(lines), "replace").encode()
 
 
-def _decode(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
+def _as_utf8(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(encoding)()
     line = 1
     try:
         for chunk in chunks:
-            yield decoder.decode(chunk)
+            text = decoder.decode(chunk)
+            yield chunk if encoding == "utf-8" else text.encode()
             line += chunk.count(b"\n")
         decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
@@ -155,3 +160,8 @@ def _decode(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
             f"Line {line} of {name} is not valid {error.encoding.upper()} text: the file is "
             "damaged or in another encoding. Save it as UTF-8."
         ) from error
+
+
+def as_cell(text: bytes) -> pl.Series:
+    """A block of text as a Polars string, for the speed of its regular expressions."""
+    return pl.Series("text", [text], pl.Binary).cast(pl.String)
