@@ -7,8 +7,8 @@ words are in that language than in English; for English, than in any other langu
 from collections import defaultdict
 from pathlib import Path
 
-from wordfreq import get_frequency_dict, top_n_list
 from wordfreq import freq_to_zipf as zipf
+from wordfreq import get_frequency_dict, top_n_list
 
 from umbrage.text.characters import without_accents
 

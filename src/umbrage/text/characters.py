@@ -28,9 +28,11 @@ _PLAIN_FORMS = {
     **dict.fromkeys("\u2800™®©", " "),
     **dict.fromkeys("∗⁎✱", "*"),
     **dict(zip("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ", _ALPHABET, strict=True)),
-    # White letters on black circles and squares have no compatibility form.
+    # Letters in brackets, black circles and black squares.
     **{
-        chr(first + n): letter for first in (0x1F150, 0x1F170) for n, letter in enumerate(_ALPHABET)
+        chr(first + n): letter
+        for first in (0x249C, 0x1F110, 0x1F150, 0x1F170)
+        for n, letter in enumerate(_ALPHABET)
     },
     "İ": "i",
 }
@@ -77,7 +79,9 @@ def plain_forms(run: str) -> str:
 def unstack(cluster: str) -> str:
     """A letter and its marks: keep accents as languages use them, and drop decoration."""
     if _REAL_ACCENTS.fullmatch(cluster, 1) and cluster[0].isalpha():
-        return unicodedata.normalize("NFC", cluster)
+        composed = unicodedata.normalize("NFC", cluster)
+        if not composed[0].isascii():
+            return composed
     return re.sub(f"[{MARKS}]", "", cluster)
 
 

@@ -18,6 +18,7 @@ _VERY_COMMON = 600
 _SEPARATORS = re.compile(rf"[-.,_*~`|/\\^·•+={EMOJI}]+")
 _MASKS = re.compile(rf"[*#%@$&!?_\-{EMOJI}]")
 _EDGES = re.compile(rf"([-.,_~`|/\\^·•+=!?&%(#{EMOJI}]*)(.*[^-.,_~`|/\\^·•=!?&({EMOJI}])?(.*)")
+_ENDINGS = frozenset({"ss", "ing", "er", "ers", "ed", "hole", "holes"})
 _LETTER = re.compile(r"[^\W\d_]")
 _INNER_LEET = re.compile(r"[a-z][013457@$!]{1,2}[a-z]")
 _QUANTITY = re.compile(r"\$?\d[\d.,]*(?:[a-z]{1,2}|min|sec)|[a-z]\d+|.*\d{4}.*")
@@ -133,8 +134,10 @@ def _readings(word: str) -> Iterator[str]:
 
 def _read_symbols(written: str, lexicon: Lexicon) -> str | None:
     word = (written if written.isascii() else to_latin(written)).lower()
+    if word in lexicon.targets:
+        return lexicon.targets[word]
     # In capitals, A55 is a road or a phone.
-    if word in lexicon.targets or (_QUANTITY.fullmatch(word) and written != "a55"):
+    if _QUANTITY.fullmatch(word) and written not in ("a55", "d13"):
         return _read_leet(word, lexicon) if word[:1] == "0" or word[1:] in ("0", "3") else None
     return (
         _read_leet(word, lexicon) or _read_separated(word, lexicon) or _read_masked(word, lexicon)
@@ -143,7 +146,7 @@ def _read_symbols(written: str, lexicon: Lexicon) -> str | None:
 
 def _read_leet(word: str, lexicon: Lexicon) -> str | None:
     readings = [reading for reading in _readings(word) if reading.isalpha()]
-    if not readings or word in lexicon.targets:
+    if not readings:
         return None
     # A number after a whole word counts something: top5, pig5.
     counted = word[-1].isdigit() and len(word) > 3 and lexicon.knows(word.rstrip("0123456789"))
@@ -194,7 +197,9 @@ def _read_separated(word: str, lexicon: Lexicon) -> str | None:
 
 def _read_masked(word: str, lexicon: Lexicon) -> str | None:
     bare = word.strip("*")
-    emphasis = word[0] == word[-1] == "*" or word.startswith("**") or bare in lexicon.targets
+    if bare in _ENDINGS and word.endswith(bare):
+        return lexicon.fill(word)
+    emphasis = word[0] == word[-1] == "*" or word.startswith("**") or bare in lexicon.plain
     if emphasis or (len(bare) > 2 and lexicon.knows(bare) and len(word) - len(bare) < 3):
         found = bare != word and not bare.isalpha() and bare and _read_symbols(bare, lexicon)
         return found or None
@@ -242,6 +247,21 @@ def join_letters(letters: str, lexicon: Lexicon) -> str | None:
     if words and (reading == letters or any(word in lexicon.targets for word in words)):
         return _spell(words, lexicon)
     return letters if len(letters) > 4 and letters.isalpha() else None
+
+
+def split_hashtag(word: str, lexicon: Lexicon) -> str:
+    """Take apart a long hashtag that has no capitals to go by, if it is made of likely words."""
+    letters = word.lower()
+    if not 8 < len(letters) <= _LONGEST_RUN or lexicon.knows(letters):
+        return word
+    words = lexicon.split(letters, any_words=True)
+    if not words or len(letters) < 2.5 * len(words):
+        return word
+    # A rude word beside an unlikely one is a name: #penistone, #dumbarton.
+    others = [part for part in words if part not in lexicon.targets]
+    unlikely = any(english()[part] > _VERY_COMMON for part in others) or words[-1] in NEVER_LAST
+    is_name = len(letters) < 11 and len(others) < len(words) and unlikely
+    return word if is_name else " ".join(words)
 
 
 def split_name(name: str) -> list[str]:

@@ -18,8 +18,8 @@ SECOND_PERSON = frozenset({"you", "your", "youre", "yourself", "yourselves", "ur
 GLUE = SECOND_PERSON | frozenset(
     """a i u r am an as at be by do go he if im in is it me my no of on or so to up ur us we ya
     all and are big bag boy eat face get gonna head her him his hole holy its just like little lol
-    mom mother mum now off out piece she should shut some son such that the them they this total what
-    will""".split()  # noqa: SIM905
+    mom mother mum now off out piece she should shut some son such that the them they this total
+    what will""".split()  # noqa: SIM905
 )
 NEVER_LAST = frozenset({"a", "i", "r", "an", "as", "the", "is", "in", "on", "or", "son", "he"})
 _CHAT = frozenset({"aww", "oof", "ooh", "oops", "lmao", "wtf", "omg", "dont", "cant", "wont"})
@@ -32,6 +32,11 @@ def english() -> dict[str, int]:
     """English words and their ranks, the commonest first."""
     words = (DATA / "english.txt").read_text(encoding="utf-8").split()
     return {word: rank for rank, word in enumerate(words, 20)} | dict.fromkeys(GLUE | _CHAT, 20)
+
+
+def _is_piece(word: str, rank: int) -> bool:
+    # Rare words of three letters can be found in almost any name.
+    return len(word) > 3 or rank < 1.5 * COMMON
 
 
 def squeeze(word: str) -> str:
@@ -119,7 +124,7 @@ class Lexicon:
                 word = letters[start:end]
                 if word in self.targets:
                     rank = 200
-                elif word in GLUE or (any_words and word in ranks):
+                elif word in GLUE or (any_words and word in ranks and _is_piece(word, ranks[word])):
                     rank = ranks[word]
                 else:
                     continue
@@ -146,7 +151,8 @@ class Lexicon:
         respelt = [spelling for spelling, word in self.targets.items() if spelling != word]
         stretched = [letter * 3 for letter in ascii_lowercase]
         like_handles = [f"@{word[1:]}" for word in self.targets if word[0] == "a" and word[2:]]
-        return sorted({*self.plain, *respelt, *stretched, *like_handles, "you", "urself"})
+        hints = {*self.plain, *respelt, *stretched, *like_handles, "you", "urself"}
+        return sorted(hint for hint in hints if len(hint) > 2)
 
     @cached_property
     def _hints_by_start(self) -> dict[str, tuple[str, ...]]:

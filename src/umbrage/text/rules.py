@@ -14,7 +14,7 @@ from functools import partial
 
 from umbrage.text import characters
 from umbrage.text.characters import EMOJI, FLAG_LETTERS, MARKS
-from umbrage.text.disguises import join_letters, split_name, unmask
+from umbrage.text.disguises import join_letters, split_hashtag, split_name, unmask
 from umbrage.text.lexicon import Lexicon
 from umbrage.text.rewriting import Rule, Step, When
 
@@ -28,6 +28,8 @@ _BB_TAGS = "b|i|u|s|url|img|code|color|size|font|quote|spoiler|center"
 
 _URL_TAIL = "[!#-'*-;=?-Z_a-z~]*"
 _OPENING, _CLOSING = '^[".(]?', """[.,!?:;"')]{0,3}$"""
+_SHORT_NAME = "[A-Za-z]{0,3}[G-Zg-z][A-Za-z]{0,4}"
+_CAMEL_CASE = "[A-Za-z]{0,20}(?:[a-z][A-Z]|[A-Z][A-Z][a-z])[A-Za-z]{0,40}"
 _CUT_BY_SPACES = ("fuck", "bitch", "cunt", "idiot", "stupid", "nigger", "faggot", "retard", "slut")
 
 BEFORE = (
@@ -54,7 +56,7 @@ SHORTCUTS = (
     ),
     When(f"^https?://{_URL_TAIL}$", Rule(".+", LINK)),
     When(
-        f"^#[A-Fa-f]*[G-Zg-z][A-Za-z]*[0-9]*{_CLOSING}",
+        f"^#(?:{_SHORT_NAME}|{_CAMEL_CASE})[0-9]*{_CLOSING}",
         Rule("#", ""),
         Rule("([a-z])([A-Z0-9])", r"\1 \2"),
         Rule("([A-Z])([A-Z][a-z]|[0-9])", r"\1 \2"),
@@ -96,7 +98,7 @@ def token_rules(lexicon: Lexicon) -> tuple[Step, ...]:
             # In code, a[i] is an index.
             When(r"^\W*\[\w+[=\]]|\[/", Rule(rf"(?i)\[/?(?:{_BB_TAGS})(?:=[^\[\]]*)?\]", "")),
             Rule(r"\[USER\]|<@[!&]?\d+>", HANDLE),
-            Rule(r"(?i)(?<=[a-z])`(?=(?:s|t|m|d|ll|re|ve)\b(?!`))", "'"),
+            When("^[^`]*`[^`]*$", Rule(r"(?i)(?<=[a-z])`(?=(?:s|t|m|d|ll|re|ve)\b)", "'")),
         ),
         When(
             "[@#]|://|URL|[wW]{3}",
@@ -115,8 +117,8 @@ def token_rules(lexicon: Lexicon) -> tuple[Step, ...]:
         ),
         When(
             "[*_`~|]",
-            Rule(r"\*\*[^\W\d_]+\*\*", lambda bold: bold[2:-2]),
-            Rule(r"(?<![\w*])(?:\*+|_+)(?=[^\W_])|`+|~~+|\|\|(?=\w)|(?<=\S)\|\|", ""),
+            Rule(r"(\*\*|__)[^\W\d_]+\1", lambda bold: bold[2:-2]),
+            Rule(r"(?<![\w*\])])(?:\*+|_+)(?=[^\W_])|`+|~~+|\|\|(?=\w)|(?<=\S)\|\|", ""),
             Rule(r"(?<=[^\W_]{2})(?:\*{1,2}|_+)(?![\w*])|(?<=[.!?])[*_]+$", ""),
         ),
         Rule(r"(?<![^\W_])[^\W\d_]+(?![^\W_])", read),
@@ -127,6 +129,7 @@ def token_rules(lexicon: Lexicon) -> tuple[Step, ...]:
 
 def after_rules(lexicon: Lexicon) -> tuple[Step, ...]:
     letter, gap = "[a-z0-9@$!*]", "[.,]? (?:[-._/|] )?"
+    cut_words = "|".join(map(_with_a_space, _CUT_BY_SPACES))
     return (
         When.any_of(
             Rule(
@@ -134,7 +137,7 @@ def after_rules(lexicon: Lexicon) -> tuple[Step, ...]:
                 partial(_read_spaced, lexicon=lexicon),
             ),
             Rule(
-                f"(?:^| )(?:{'|'.join(map(_with_a_space, _CUT_BY_SPACES))})(?:s|e[sdr]|ing)?(?:[ .,!?]|$)",
+                f"(?:^| )(?:{cut_words})(?:s|e[sdr]|ing)?(?:[ .,!?]|$)",
                 lambda cut: cut[0] + cut[1:-1].replace(" ", "") + cut[-1],
             ),
         ),
@@ -167,7 +170,7 @@ def _read_hashtag(hashtag: str, lexicon: Lexicon) -> str:
     name = hashtag[1:]
     if not name.isalpha() and (found := unmask(name, lexicon)) != name:
         return " " + found
-    return " " + " ".join(split_name(name))
+    return " " + " ".join(split_hashtag(part, lexicon) for part in split_name(name))
 
 
 def _read_spaced(run: str, lexicon: Lexicon) -> str:
