@@ -148,6 +148,13 @@ def test_every_format_gives_the_same_examples(tmp_path, ending):
     assert "label is blank: 1" in " ".join(read.notes)
 
 
+@pytest.mark.parametrize("header", ["", "Comment,Toxic\n", "What they wrote,Label\n"])
+def test_the_first_row_counts_with_or_without_a_header(tmp_path, header):
+    rows = "you are a clown,Toxic\nthanks for the help,ok\nshut up you fool,toxic\n"
+    (tmp_path / "mine.csv").write_text(header + rows, encoding="utf-8")
+    assert offensive(tmp_path / "mine.csv") == [1, 0, 1]
+
+
 def test_a_pandas_frame_with_gaps():
     assert offensive(pd.DataFrame(table(label=[1, None, 0]))) == [1, 0]
 
