@@ -68,7 +68,7 @@ def _expand(line: Line, seed: int) -> list[tuple[object, ...]]:
     labels = [line.labels[output] for output in OUTPUTS]
     unmarked: list[list[int]] | None = [] if line.labels["offensive"] == 0 else None
     # Rows grow slowly with wordings, so that a line with many slots cannot drown the others.
-    count = min(MOST_ROWS_A_LINE, round(2 + 3 * math.sqrt(count_wordings(pattern))))
+    count = min(MOST_ROWS_A_LINE, round(4 + 4 * math.sqrt(count_wordings(pattern))))
     drawn = (_take_spans(restyle(fill(pattern, rng), rng)) for _ in range(count))
     return [(text, *labels, spans or unmarked, line.kind) for text, spans in drawn]
 
