@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, embedding_bag, linear, pad
+from torch.nn.functional import embedding, embedding_bag, pad
 
 
 class LookupClassifier(nn.Module):
@@ -29,7 +29,7 @@ class LookupClassifier(nn.Module):
         self.words = nn.Parameter(torch.zeros(words + 1, width))
         self.grams = nn.Parameter(pad(torch.randn(grams - 1, width) * 0.03, (0, 0, 1, 0)))
         # With no bias, padding answers zero and needs no mask.
-        self.filters = nn.Conv1d(width, filters, window, bias=False)
+        self.filters = nn.Parameter(torch.randn(window, width, filters) / (window * width) ** 0.5)
         self.hidden = nn.Linear(filters, hidden)
         self.output = nn.Linear(hidden, outputs)
         self.blame = nn.Linear(filters, 1)
@@ -53,12 +53,17 @@ class LookupClassifier(nn.Module):
         """
         if self.training:
             entries = entries * (torch.rand_like(rarity) >= rarity)
-        table = pad(self.vectors(entries, grams), (0, 0, 1, 0))
-        window = self.filters.kernel_size[0]
-        words = self.dropout(embedding(numbers + 1, table, padding_idx=0))
-        # As a product, since cuDNN would plan a convolution anew for each length of batch.
-        windows = pad(words, (0, 0, window - 1, window - 1)).unfold(1, window, 1).flatten(2)
-        answers = linear(windows, self.filters.weight.flatten(1)).relu()
-        hidden = self.hidden(answers.max(dim=1).values).relu()
+        vectors = pad(self.dropout(self.vectors(entries, grams)), (0, 0, 1, 0))
+        # A word's answer in each place of a window is bounded too, so that sums fit int8.
+        tables = (vectors @ self.filters).clamp(-1, 1)
+        window = len(tables)
+        places = pad(numbers + 1, (window - 1, window - 1)).unfold(1, window, 1).unbind(2)
+        parts = [
+            embedding(at, table, padding_idx=0) for at, table in zip(places, tables, strict=True)
+        ]
+        answers = sum(parts[1:], parts[0]).relu()
+        strongest = answers.max(dim=1).values
+        # All are positive: uncentred, they would push the hidden units one way and kill them.
+        hidden = self.hidden(strongest - strongest.mean(dim=1, keepdim=True)).relu()
         centred = answers[:, window // 2 :][:, : numbers.shape[1]]
         return self.output(self.dropout(hidden)), self.blame(centred)[..., 0]

@@ -22,6 +22,7 @@ from umbrage.training.loop import Schedule, fit
 from umbrage.training.recipe import Settings
 from umbrage.training.spans import token_labels
 
+_SIZES = {"grams", "width", "window", "filters", "hidden"}
 _ROWS_AT_ONCE = 50_000
 _MOST_WORDS_A_TEXT = 400  # for training only: a batch is padded to its longest text
 # Rounding moves a probability by about 0.001 on average; a fault moves it far more.
@@ -32,24 +33,26 @@ _PARITY_TEXTS = 1024
 class LookupSettings(Settings):
     epochs: PositiveInt = 6
     batch_size: int = Field(default=1024, ge=2)
-    learning_rate: PositiveFloat = 4e-3
+    learning_rate: PositiveFloat = 2e-3
+    vector_learning_rate: PositiveFloat = 5e-3
     weight_decay: NonNegativeFloat = 0.05
     dropout: float = Field(default=0.1, ge=0, lt=1)
     # The commonest words get a vector of their own, if they are seen often enough.
-    words: PositiveInt = 64_000
+    words: PositiveInt = 80_000
     min_count: PositiveInt = 3
     # A model that is trained further keeps its own sizes.
-    grams: int = Field(default=40_000, ge=2)
-    width: int = Field(default=48, ge=1, le=256)
+    grams: int = Field(default=65_536, ge=2)
+    width: int = Field(default=32, ge=1, le=256)
     window: int = Field(default=3, ge=2, le=9)
-    filters: PositiveInt = 128
-    hidden: PositiveInt = 128
+    filters: PositiveInt = 96
+    hidden: PositiveInt = 64
 
     def schedule(self) -> Schedule:
         return Schedule(
             self.epochs,
             self.batch_size,
             self.learning_rate,
+            rates=dict.fromkeys(("words", "grams"), self.vector_learning_rate),
             weight_decay=self.weight_decay,
             decay=True,
         )
@@ -58,11 +61,8 @@ class LookupSettings(Settings):
 class Corpus:
     """Texts as numbers into `keys`, the sorted hashes of their distinct words."""
 
-    def __init__(self, texts: pl.Series, buckets: int) -> None:
-        parts = [
-            find_words(texts[at : at + _ROWS_AT_ONCE])._replace(starts=_NOTHING, ends=_NOTHING)
-            for at in range(0, len(texts), _ROWS_AT_ONCE)
-        ]
+    def __init__(self, lessons: pl.DataFrame, buckets: int) -> None:
+        parts = [find_words(part["text"]) for part in lessons.iter_slices(_ROWS_AT_ONCE)]
         self.keys, chosen = np.unique(np.concatenate([p.keys for p in parts]), return_index=True)
         if not len(self.keys):
             raise InputError("The texts have no words to learn from.")
@@ -98,9 +98,6 @@ class Corpus:
         return Rows(inputs, self.counts, labels)
 
 
-_NOTHING = np.empty(0)
-
-
 def fit_lookup(
     job: Job,
     lessons: pl.DataFrame,
@@ -114,22 +111,24 @@ def fit_lookup(
     """
     old = load_file(start.folder / WEIGHTS) if start else {}
     sizes = start.manifest.config["sizes"] if start else settings.model_dump(include=_SIZES)
-    corpus = Corpus(lessons["text"], sizes["grams"])
+    corpus = Corpus(lessons, sizes["grams"])
     vocabulary = np.sort(corpus.commonest(settings.words, settings.min_count))
     if start:
         vocabulary = np.union1d(vocabulary, old["keys"])
     network = LookupClassifier(
         words=len(vocabulary), outputs=len(outputs), dropout=settings.dropout, **sizes
     )
+    entries = corpus.entries(vocabulary)
+    taught, spellings = entries[entries > 0], torch.from_numpy(corpus.grams[entries > 0])
     # Words that the lessons lack cannot be spelled from their hashes, and stay as they were.
     vectors = np.zeros((len(vocabulary), sizes["width"]), dtype=np.int8)
-    entries = corpus.entries(vocabulary)
-    taught = torch.from_numpy(entries[entries > 0]), torch.from_numpy(corpus.grams[entries > 0])
     if start:
         vectors[vocabulary.searchsorted(old["keys"])] = old["words"]
         _resume(network, old, start.manifest.outputs, outputs)
-        known = torch.from_numpy(np.isin(corpus.keys[entries > 0], old["keys"]))
-        _split_vectors(network, vectors, taught[0][known], taught[1][known])
+        # A stored vector has the word's letters added in already.
+        own = vectors[taught - 1] / np.float32(UNIT) - network.spelled(spellings).detach().numpy()
+        known = np.isin(vocabulary[taught - 1], old["keys"])
+        network.words.data[taught[known]] = torch.from_numpy(own[known])
 
     marked = "spans" in lessons.columns and lessons["spans"].is_not_null().any()
     rows = replace(
@@ -139,8 +138,7 @@ def fit_lookup(
     )
     fit(network, outputs, rows, None, settings.schedule(), job)
 
-    with torch.no_grad():
-        vectors[taught[0].numpy() - 1] = _int8(network.cpu().vectors(*taught))
+    vectors[taught - 1] = _int8(network.cpu().vectors(torch.from_numpy(taught), spellings))
     weights = {name: value.numpy() for name, value in network.state_dict().items()}
     weights |= {"keys": vocabulary, "words": vectors, "grams": _int8(network.grams)}
     (job.folder / WEIGHTS).write_bytes(save(weights))
@@ -150,9 +148,6 @@ def fit_lookup(
         "int8_error": _parity(network, rows, lessons["text"], job),
     }
     return Manifest(runtime="lookup", config=config, profile="standard", outputs=outputs)
-
-
-_SIZES = {"grams", "width", "window", "filters", "hidden"}
 
 
 def _resume(
@@ -170,14 +165,6 @@ def _resume(
                 state[name][outputs.index(output)] = value[old_outputs.index(output)]
         else:
             state[name].copy_(value / UNIT if name == "grams" else value)
-
-
-@torch.no_grad()
-def _split_vectors(
-    network: LookupClassifier, vectors: np.ndarray, entries: Tensor, grams: Tensor
-) -> None:
-    """A stored vector has the word's letters added in already."""
-    network.words[entries] = torch.from_numpy(vectors)[entries - 1] / UNIT - network.spelled(grams)
 
 
 def _word_labels(lessons: pl.DataFrame, counts: np.ndarray) -> list[np.ndarray]:

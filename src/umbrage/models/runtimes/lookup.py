@@ -23,8 +23,8 @@ UNIT = 127  # the int8 that stands for 1.0 in word and letter vectors
 
 _TEXTS_A_TASK = 8192
 # Both keep the arrays in use within a core's cache.
-_TEXTS_A_BLOCK = 64
-_WORDS_A_BLOCK = 1024
+_TEXTS_A_BLOCK = 128
+_WORDS_A_BLOCK = 512
 
 
 class Lookup:
@@ -33,11 +33,13 @@ class Lookup:
     def __init__(self, weights: Mapping[str, np.ndarray], threads: int | None) -> None:
         self._keys, self._words, self._grams = weights["keys"], weights["words"], weights["grams"]
         self._threads = threads
-        filters = weights["filters.weight"].transpose(2, 1, 0)  # place, width, filter
-        # No window's sum can leave int16. In 256ths, none is rounded as a float32 either.
-        scale = 32_000 / np.abs(filters).sum(axis=(0, 1)).max()
-        self._filters = np.ascontiguousarray(np.rint(filters * (scale / UNIT * 256)) / 256)
-        self._hidden = weights["hidden.weight"].T / scale, weights["hidden.bias"]
+        filters = weights["filters"]  # by place in the window, width and filter
+        # An answer of 1.0 as an integer, so small that a window's sum fits int8.
+        scale = self._most = UNIT // len(filters)
+        # In 4096ths, float32 adds them up exactly, in whatever order.
+        self._filters = np.rint(filters * (scale / UNIT * 4096)) / 4096
+        hidden = weights["hidden.weight"].T / scale
+        self._hidden = hidden - hidden.mean(axis=0), weights["hidden.bias"]
         self._output = weights["output.weight"].T.copy(), weights["output.bias"]
         self._blame = weights["blame.weight"][0] / scale, weights["blame.bias"]
 
@@ -56,7 +58,7 @@ class Lookup:
         answers = self._answers(words)
         firsts = words.counts.cumsum() - words.counts
         by_length = words.counts.argsort()
-        strongest = np.empty((len(texts), answers.shape[2]), dtype=np.int16)
+        strongest = np.empty((len(texts), answers.shape[2]), dtype=np.int8)
         for at in range(0, len(texts), _TEXTS_A_BLOCK):
             rows = by_length[at : at + _TEXTS_A_BLOCK]
             numbers = padded_numbers(words.numbers, firsts[rows], words.counts[rows])
@@ -74,11 +76,12 @@ class Lookup:
             block = unknown[at : at + _WORDS_A_BLOCK]
             vectors[block] = self._spell(words.spellings[block])
         places, _, filters = self._filters.shape
-        answers = np.empty((places, len(vectors) + 1, filters), dtype=np.int16)
+        answers = np.empty((places, len(vectors) + 1, filters), dtype=np.int8)
         answers[:, -1] = 0
         for at in range(0, len(vectors), _WORDS_A_BLOCK):
-            block = vectors[at : at + _WORDS_A_BLOCK]
-            answers[:, at : at + len(block)] = block.astype(np.float32) @ self._filters
+            block = vectors[at : at + _WORDS_A_BLOCK].astype(np.float32) @ self._filters
+            np.rint(block, out=block).clip(-self._most, self._most, out=block)
+            answers[:, at : at + block.shape[1]] = block
         return answers
 
     def _spell(self, spellings: np.ndarray) -> np.ndarray:
