@@ -4,6 +4,7 @@ A line holds a language, a weight and words. The weight is how many powers of te
 words are in that language than in English; for English, than in any other language.
 """
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from wordfreq import freq_to_zipf as zipf
 from wordfreq import get_frequency_dict, top_n_list
 
 from umbrage.text.characters import without_accents
+from umbrage.text.lexicon import english
 
 TARGET = Path(__file__).parents[1] / "src/umbrage/text/data/languages.txt"
 CREDIT = (
@@ -26,6 +28,13 @@ WORDS_READ = {
 SAME_SCRIPT = ["ru", "uk", "bg", "mk", "ar", "fa", "ur"]
 ISO_CODES = {"fil": "tl", "nb": "no", "sh": "hr"}
 HEAVIEST = 3
+# Slang, dialect and the particles of names.
+ALSO_ENGLISH = re.findall(
+    r"\w+",
+    """dat dem dey dis doe da de di hoe hoes ho ma mi mon na nah ne nae noo oot ta ting wat wel wid
+    wit ya ye yo fo fi ah aye ur ima ain nig dun wen sum al bin del della den der dos el la las
+    le los san van von slut fag""",
+)
 
 
 def frequency(word: str, language: str) -> float:
@@ -43,10 +52,16 @@ def weights(language: str) -> dict[str, float]:
     if language in SAME_SCRIPT:
         return {word: 1 for word in top_n_list(language, 200) if not word.isascii()}
     found: dict[str, float] = {}
-    for word in top_n_list(language, WORDS_READ[language]):
+    for rank, word in enumerate(top_n_list(language, WORDS_READ[language])):
         # People often type without accents.
         for spelling in (word, without_accents(word)):
-            found.setdefault(spelling, frequency(word, language) - frequency(spelling, "en") - 0.3)
+            weight = frequency(word, language) - frequency(spelling, "en") - 0.3
+            if spelling in ALSO_ENGLISH:
+                weight = min(weight, 1)
+            elif without_accents(word) in english():
+                # Past the commonest words, what English text also holds is mostly names.
+                weight = weight if rank < 200 else min(weight - 1, 1)
+            found.setdefault(spelling, weight)
     return found
 
 

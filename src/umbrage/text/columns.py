@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 def normalise_column(texts: pl.Series, normaliser: Normaliser) -> pl.Series:
     if texts.is_empty():
         return texts
-    vocabulary = pl.Categorical(pl.Categories.random())
-    tokens = _rewrite(texts, BEFORE).str.split(" ").cast(pl.List(vocabulary))
-    cleaned = _clean_tokens(vocabulary.categories.to_series(), normaliser)
+    # As categories, the tokens are hashed once and looked up by number from then on.
+    categories = pl.List(pl.Categorical(pl.Categories.random()))
+    tokens = _rewrite(texts, BEFORE).str.split(" ").cast(categories)
+    distinct = tokens.explode().unique()
     # A join leaves out nulls, and so the gaps of tokens that were cleaned away.
-    codes = pl.int_range(len(cleaned), dtype=pl.UInt32, eager=True)
-    looked_up = pl.element().to_physical().replace_strict(codes, cleaned.replace("", None))
+    cleaned = _clean_tokens(distinct.cast(pl.String), normaliser).replace("", None)
+    looked_up = pl.element().to_physical().replace_strict(distinct.to_physical(), cleaned)
     return _rewrite(tokens.list.eval(looked_up).list.join(" "), normaliser.after_rules)
 
 
