@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from umbrage.networks.dropout import WideDropout
 from umbrage.networks.mix import LayerMix
 from umbrage.networks.recurrent import Cell, Recurrent
 
@@ -104,7 +105,7 @@ class RecurrentBody(Body):
             input_dim or width, hidden_dim, hidden_layers, cell, bidirectional, dropout
         )
         super().__init__(recurrent.width, outputs, dropout)
-        self.input_dropout = nn.Dropout(input_dropout)
+        self.input_dropout = WideDropout(input_dropout)
         self.dense = nn.Linear(width, input_dim) if input_dim else None
         self.recurrent = recurrent
         self.attention = attention

@@ -25,6 +25,7 @@ from umbrage.results import LEVEL_OUTPUTS, Level
 from umbrage.text import clean
 from umbrage.text.batches import as_list
 from umbrage.training.batches import Rows, label_matrix
+from umbrage.training.devices import mixed_precision
 from umbrage.training.job import Job
 from umbrage.training.loop import Schedule, fit
 from umbrage.training.losses import balancing_weights
@@ -164,5 +165,6 @@ def fit_network(job: Job, settings: NetworkSettings) -> Manifest:
 
 
 def _embed(embedder: Embedder, sentences: Sequence[Sequence[str]], job: Job) -> list[np.ndarray]:
-    with progress_bar(f"{job.name}: embedding", len(sentences), 0, job.quiet) as advance:
+    bar = progress_bar(f"{job.name}: embedding", len(sentences), 0, job.quiet)
+    with bar as advance, mixed_precision(job.device):
         return embedder.to(job.device).embed(sentences, advance)
