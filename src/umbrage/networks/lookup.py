@@ -2,14 +2,15 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, embedding_bag, pad
+from torch.nn.functional import embedding, embedding_bag, linear, pad
 
 
 class LookupClassifier(nn.Module):
     """Gives a logit for each output, and one for each word.
 
-    Only each filter's strongest answer counts, so calm words cannot dilute an insult. A word's
-    vector is that of its letters plus, if it is in the vocabulary, one of its own.
+    Friendly words cannot wash out an insult: only each filter's strongest answer counts, and it
+    reaches the outputs through positive weights. What else the text says moves a logit by at most
+    `leeway`. A word's vector is that of its letters plus, if it is in the vocabulary, its own.
     """
 
     def __init__(
@@ -21,6 +22,7 @@ class LookupClassifier(nn.Module):
         window: int,
         filters: int,
         hidden: int,
+        leeway: float,
         outputs: int,
         dropout: float,
     ) -> None:
@@ -32,6 +34,12 @@ class LookupClassifier(nn.Module):
         self.filters = nn.Parameter(torch.randn(window, width, filters) / (window * width) ** 0.5)
         self.hidden = nn.Linear(filters, hidden)
         self.output = nn.Linear(hidden, outputs)
+        self.hidden.weight.data /= 2
+        self.output.weight.data /= 2
+        self.context = nn.Linear(filters, outputs)
+        self.leeway = nn.Buffer(torch.tensor([leeway]))
+        # A typical answer. Taken off, it keeps the hidden units from all saturating together.
+        self.centre = nn.Buffer(torch.tensor([0.3]))
         self.blame = nn.Linear(filters, 1)
         self.dropout = nn.Dropout(dropout)
 
@@ -62,8 +70,8 @@ class LookupClassifier(nn.Module):
             embedding(at, table, padding_idx=0) for at, table in zip(places, tables, strict=True)
         ]
         answers = sum(parts[1:], parts[0]).relu()
-        strongest = answers.max(dim=1).values
-        # All are positive: uncentred, they would push the hidden units one way and kill them.
-        hidden = self.hidden(strongest - strongest.mean(dim=1, keepdim=True)).relu()
+        strongest = answers.max(dim=1).values - self.centre
+        hidden = linear(strongest, self.hidden.weight.abs(), self.hidden.bias).tanh()
+        logits = linear(self.dropout(hidden), self.output.weight.abs(), self.output.bias)
         centred = answers[:, window // 2 :][:, : numbers.shape[1]]
-        return self.output(self.dropout(hidden)), self.blame(centred)[..., 0]
+        return logits + self.leeway * self.context(strongest).tanh(), self.blame(centred)[..., 0]

@@ -22,7 +22,7 @@ from umbrage.training.loop import Schedule, fit
 from umbrage.training.recipe import Settings
 from umbrage.training.spans import token_labels
 
-_SIZES = {"grams", "width", "window", "filters", "hidden"}
+_SIZES = {"grams", "width", "window", "filters", "hidden", "leeway"}
 _ROWS_AT_ONCE = 50_000
 _MOST_WORDS_A_TEXT = 400  # for training only: a batch is padded to its longest text
 # Rounding moves a probability by about 0.001 on average; a fault moves it far more.
@@ -46,6 +46,7 @@ class LookupSettings(Settings):
     window: int = Field(default=3, ge=2, le=9)
     filters: PositiveInt = 96
     hidden: PositiveInt = 64
+    leeway: NonNegativeFloat = 0.75
 
     def schedule(self) -> Schedule:
         return Schedule(
@@ -160,7 +161,7 @@ def _resume(
     state = network.state_dict()
     for name in state.keys() - {"words"}:
         value = torch.tensor(stored[name])
-        if name.startswith("output."):
+        if name.startswith(("output.", "context.")):
             for output in set(outputs) & set(old_outputs):
                 state[name][outputs.index(output)] = value[old_outputs.index(output)]
         else:

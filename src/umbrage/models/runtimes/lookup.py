@@ -38,9 +38,10 @@ class Lookup:
         scale = self._most = UNIT // len(filters)
         # In 4096ths, float32 adds them up exactly, in whatever order.
         self._filters = np.rint(filters * (scale / UNIT * 4096)) / 4096
-        hidden = weights["hidden.weight"].T / scale
-        self._hidden = hidden - hidden.mean(axis=0), weights["hidden.bias"]
-        self._output = weights["output.weight"].T.copy(), weights["output.bias"]
+        self._hidden = np.abs(weights["hidden.weight"].T / scale, order="C"), weights["hidden.bias"]
+        self._output = np.abs(weights["output.weight"].T, order="C"), weights["output.bias"]
+        self._context = (weights["context.weight"].T / scale).copy(), weights["context.bias"]
+        self._centre, self._leeway = weights["centre"] * scale, weights["leeway"]
         self._blame = weights["blame.weight"][0] / scale, weights["blame.bias"]
 
     def logits(self, texts: Texts) -> np.ndarray:
@@ -63,9 +64,9 @@ class Lookup:
             rows = by_length[at : at + _TEXTS_A_BLOCK]
             numbers = padded_numbers(words.numbers, firsts[rows], words.counts[rows])
             strongest[rows] = _slide(answers, numbers).max(axis=0, initial=0)
-        hidden = strongest.astype(np.float32) @ self._hidden[0]
-        hidden += self._hidden[1]
-        return np.maximum(hidden, 0, out=hidden) @ self._output[0] + self._output[1]
+        centred = strongest - self._centre
+        logits = _linear(np.tanh(_linear(centred, *self._hidden)), *self._output)
+        return logits + self._leeway * np.tanh(_linear(centred, *self._context))
 
     def _answers(self, words: Words) -> np.ndarray:
         """By place in the window, word and filter. The last word is the padding, all zeros."""
@@ -96,9 +97,13 @@ class ExplainingLookup(Lookup):
         words = find_words([text])
         answers = self._answers(words)
         centred = _slide(answers, words.numbers[:, None])[len(answers) // 2 :, 0]
-        logits = np.maximum(centred[: len(words.numbers)], 0) @ self._blame[0] + self._blame[1]
+        logits = _linear(np.maximum(centred[: len(words.numbers)], 0), *self._blame)
         spans = map(Span, words.starts.tolist(), words.ends.tolist())
         return list(zip(spans, sigmoid(logits).tolist(), strict=True))
+
+
+def _linear(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    return inputs @ weight + bias
 
 
 def _slide(answers: np.ndarray, numbers: np.ndarray) -> np.ndarray:
