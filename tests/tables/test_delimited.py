@@ -57,6 +57,11 @@ def test_stray_quotes_in_unquoted_tsv_are_text(read, texts):
     assert read("a.tsv", "id\ttext\n" + lines)["text"].to_list() == texts
 
 
+def test_a_spreadsheets_unicode_text_is_a_table(read):
+    frame = read("a.txt", 'id\tComment\r\n1\t"well, well"\r\n2\tplain\r\n'.encode("utf-16"))
+    assert frame.rows() == [("1", "well, well"), ("2", "plain")]
+
+
 def test_a_typed_csv_cell_may_begin_with_a_quote(read):
     frame = read("a.csv", 'id,text\n1,"Hi" she said\n2,"open\n3,"a, b"\n')
     assert frame["text"].to_list() == ['"Hi" she said', '"open', "a, b"]
@@ -83,10 +88,12 @@ def test_blank_and_repeated_names_become_unique(read):
         ("1,you are nice\n2,so are you\n", 2),
         ("well, that was fun\nno, it was not\n", 2),
         ("you are nice\tNOT\nso are you\tNOT\n", 2),
+        ("you are a complete clown,Toxic\nthanks,ok\n", 2),
+        ("Time,Tell us what you thought of it\n09:30,fine\n", 1),
         ("who,kind,words\nann,comment,hi there\nbo,like,hello\n", 2),
     ],
 )
-def test_no_row_of_data_is_taken_for_a_header(read, content, rows):
+def test_a_header_is_told_from_a_row_of_data(read, content, rows):
     assert read("a.csv", content).height == rows
 
 

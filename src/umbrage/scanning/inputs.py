@@ -20,7 +20,7 @@ from umbrage.tables import Table, find_text_column, open_table
 from umbrage.tables.columns import written_texts
 from umbrage.tables.editing import with_texts
 from umbrage.tables.formats import input_format
-from umbrage.tables.reading import open_text
+from umbrage.tables.reading import file_format, open_text
 from umbrage.tables.sources import GZIP, PipeSource
 
 _STANDARD_INPUT_NAME = "standard input"
@@ -143,7 +143,7 @@ def _replaces_input(name: str) -> InputError:
 
 
 def _open_file(path: Path, name: str, reading: Reading) -> Input:
-    format = input_format(path, reading.format)
+    format = file_format(path, reading.format)
     table = open_table(path, sheet=reading.sheet, format=format, column=reading.column, name=name)
     return Input(name, path, format, table, _text_column(name, table, reading))
 

@@ -90,7 +90,11 @@ class PartialOutput:
             self._lock.release()
             # An interrupted scan can go on. Bad input would only fail again, and a full disk
             # needs its space back.
-            if error is None or isinstance(error, InputError | OSError):
+            if (
+                error is None
+                or isinstance(error, InputError | OSError)
+                or not self._record.exists()
+            ):
                 shutil.rmtree(self._folder, ignore_errors=True)
             if isinstance(error, OSError) and not error.filename:
                 error.filename = str(self._path)

@@ -83,7 +83,10 @@ def _sample(frame: pl.DataFrame) -> dict[str, pl.Series]:
             for keys, leaf in _leaves(value):
                 fields.setdefault(".".join((column.name, *keys)), []).append(as_text(leaf))
         if not fields:
-            sample[column.name] = _strings(column)
+            # Not every date can be spelled: databases export "infinity" as the largest there is.
+            sample[column.name] = _strings(
+                column.to_physical() if column.dtype.is_temporal() else column
+            )
         sample |= {name: pl.Series(values, dtype=pl.String) for name, values in fields.items()}
     return sample
 

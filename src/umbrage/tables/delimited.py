@@ -85,9 +85,9 @@ def _sniff(sample: str, expected: str, column: str | None) -> _Dialect:
         top = body[0]
         padded = all(cell.startswith(" ") for cell in top[1:])
         sure = bool(header and header.sure)
-        # Prose has a space after its commas, and a known name alone is a one-column header.
-        prose = padded and separator != "\t" and not (header and all(map(is_name, top)))
-        if len(top) < 2 or (prose and not sure):
+        # Prose too has a space after its commas, but not names or numbers between them.
+        tabular = sure or all(map(is_name, top)) or all(row[0].isdigit() for row in body[1:])
+        if len(top) < 2 or (padded and separator != "\t" and not tabular):
             continue
         usual = mode(map(len, body))
         rank = (sure, sum(len(row) == usual > 1 for row in body) / len(body))
@@ -114,20 +114,23 @@ def _uses_quoting(blocks: Iterable[bytes], name: str, whole: bool) -> bool:
         check_row_length(len(rest), name)
         if not needed and '"' in text:
             quoted = (match[0][1:-1] for match in quoted_cell.finditer(text))
-            needed = (number == 0 and bool(re.match(r'(?:[^\n]*\t)?"\w+"\s', text))) or any(
-                _needs_quotes(inside, text) for inside in quoted
+            header_quoted = number == 0 and re.match(r'(?:[^\n]*\t)?"\w+"\s', text)
+            # Excel also quotes every cell that has a comma.
+            commas_quoted = "," in text and "," not in quoted_cell.sub("", text)
+            needed = bool(header_quoted) or any(
+                _needs_quotes(inside, text, commas_quoted) for inside in quoted
             )
     return not whole if rest else needed
 
 
-def _needs_quotes(inside: str, text: str) -> bool:
+def _needs_quotes(inside: str, text: str, commas_quoted: bool) -> bool:
     if "\n" in inside and "\t" in inside:
         # Two stray quotes, rows apart, look like one cell; but then each line is a whole row.
         tabs = {line.count("\t") for line in text.split("\n", SAMPLE_ROWS)[:-1] if "\t" in line}
         start = text.find(f'"{inside}"')
         lines = text[text.rfind("\n", 0, start) + 1 : text.find("\n", start + len(inside) + 1)]
         return not (len(tabs) == 1 and {line.count("\t") for line in lines.split("\n")} == tabs)
-    return bool(re.search(r'["\t\r\n]', inside)) or not inside
+    return bool(re.search(r'["\t\r\n]', inside)) or not inside or commas_quoted
 
 
 def _grids(

@@ -79,21 +79,26 @@ def _is_under_titles(rows: Sequence[Row], at: int) -> bool:
     return all(_filled(above) < max(_filled(row), 3) for above in rows[:at])
 
 
-def is_name(cell: str) -> bool:
-    return len(cell.split()) <= 2 or cell.rstrip().endswith(("?", ":"))
+def is_name(cell: str, words: int = 2) -> bool:
+    """Whether a cell is short, or else a form's question."""
+    return len(cell.split()) <= words or cell.rstrip().endswith(("?", ":"))
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row is like those below it, rather than a row of names."""
     if extent(row) == 1:
         return not is_name(row[0])
+    others = [other for other in below if list(other) != list(row)]
+    alike = False
     for at, cell in enumerate(row):
-        under = [other[at] for other in below if at < len(other) and list(other) != list(row)]
-        if cell.strip() and cell in under and not is_text_name(cell):
-            return True
-        if under and all(map(_NUMBER_OR_DATE.fullmatch, [cell, *under])):
-            return True
-    return False
+        under = {other[at].casefold() for other in others if at < len(other)}
+        if under and all(map(_NUMBER_OR_DATE.fullmatch, under)) and cell.strip():
+            if not _NUMBER_OR_DATE.fullmatch(cell):
+                return False  # A word above numbers is their name.
+            alike = True
+        elif cell.strip() and not is_text_name(cell):
+            alike |= cell.casefold() in under or not is_name(cell, words=4)
+    return alike
 
 
 def grid_table(

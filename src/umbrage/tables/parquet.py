@@ -1,20 +1,20 @@
 """Reading Parquet, with its types."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
 
-from umbrage.errors import InputError
 from umbrage.tables.names import unique_names
-from umbrage.tables.table import Layout, Table
+from umbrage.tables.table import Layout, Table, polars_errors
 
 _FIRST_ROWS = 2_000
 _BATCH_BYTES = 1 << 22
 
 
 def open_parquet(path: Path, name: str) -> Table:
+    damaged = f"{name} is not a Parquet file, or is damaged"
+
     def scan() -> pl.LazyFrame:
         rows = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
         header = rows.collect_schema().names()
@@ -23,7 +23,7 @@ def open_parquet(path: Path, name: str) -> Table:
     def batches() -> Iterator[pl.DataFrame]:
         # A slice decodes only its own rows. Polars' stream would hold several row groups, and
         # one of those is often a million rows.
-        with _reading(name):
+        with polars_errors(damaged):
             rows, done, size = scan(), 0, _FIRST_ROWS
             while len(batch := rows.slice(done, size).collect()):
                 done += batch.height
@@ -31,15 +31,6 @@ def open_parquet(path: Path, name: str) -> Table:
                 size = max(1, int(_BATCH_BYTES / row_bytes))
                 yield batch
 
-    with _reading(name):
+    with polars_errors(damaged):
         height = scan().select(pl.len()).collect().item()
         return Table(Layout(scan().collect_schema()), batches, height)
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"{name} is not a Parquet file, or is damaged ({reason}).") from error

@@ -8,6 +8,8 @@ import polars as pl
 from umbrage.errors import InputError
 from umbrage.tables.delimited import open_delimited
 from umbrage.tables.formats import SEPARATORS, input_format
+from umbrage.tables.grids import is_name
+from umbrage.tables.names import is_text_name
 from umbrage.tables.parquet import open_parquet
 from umbrage.tables.records import open_records
 from umbrage.tables.sources import FileSource, Source, as_cell, whole_lines
@@ -49,7 +51,7 @@ def open_table(
     name = name or str(path)
     if not path.is_file():
         raise InputError(f"{name} is a folder." if path.is_dir() else f"There is no file {name}.")
-    format = input_format(path, format)
+    format = file_format(path, format)
     if format == "parquet":
         return open_parquet(path, name)
     if format == "xlsx":
@@ -57,6 +59,17 @@ def open_table(
 
         return open_workbook(path, name, sheet, column)
     return open_text(FileSource(path, name), format, sheet, column)
+
+
+def file_format(path: Path, chosen: str | None) -> str:
+    format = input_format(path, chosen)
+    if format == "lines" and not chosen:
+        # Spreadsheets save tab-separated tables as .txt.
+        start = next(FileSource(path, str(path)).preview(), b"").partition(b"\n")[0]
+        header = start.decode(errors="replace").split("\t")
+        if len(header) > 1 and any(map(is_text_name, header)) and all(map(is_name, header)):
+            return "tsv"
+    return format
 
 
 def open_text(source: Source, format: str, sheet: str | None, column: str | None) -> Table:

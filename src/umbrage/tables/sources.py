@@ -16,7 +16,7 @@ import polars as pl
 from umbrage.errors import InputError
 
 CHUNK_BYTES = 1 << 21
-MAX_ROW_LENGTH = 16_000_000
+MAX_ROW_LENGTH = 64_000_000
 
 GZIP = b"\x1f\x8b"
 _NOT_TEXT = {

@@ -1,9 +1,12 @@
 """What every reader returns and every writer takes."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import polars as pl
+
+from umbrage.errors import InputError
 
 # Batches read from JSON carry each record's own text in a column of this name. It stands for all
 # the columns before it, and lets JSON go out as it came in: absent keys, big numbers, mixed types.
@@ -11,6 +14,16 @@ RECORD = "\0record"
 
 # Rows that are built one by one in Python are gathered in batches of this many.
 BATCH_ROWS = 5_000
+
+
+@contextmanager
+def polars_errors(problem: str) -> Iterator[None]:
+    """Report Polars' refusal of a user's data as `problem`, with its reason."""
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"{problem} ({reason}).") from error
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,8 @@ def _parse(column: pl.Series, dtype: pl.DataType) -> pl.Series:
 
 def as_strings(column: pl.Series) -> pl.Series:
     """A column of any type as text: JSON for lists and structs, hexadecimal for bytes."""
+    if isinstance(column.dtype, pl.BaseExtension):
+        column = column.ext.storage()
     if column.dtype.is_nested():
         return pl.Series(column.name, map(as_text, column.to_list()), pl.String)
     if column.dtype == pl.Binary:

@@ -1,6 +1,7 @@
 """Reading one sheet of an xlsx workbook."""
 
 import datetime as dt
+import gc
 import re
 import warnings
 import zipfile
@@ -68,6 +69,8 @@ def _workbook(path: Path, name: str, *, formulas: bool) -> Iterator[Any]:
                     f"{name} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, the limit for "
                     "a workbook. Save it as CSV, which has no limit."
                 )
+            if size > MAX_TEXT_BYTES / 10:
+                gc.collect()  # The texts of the last pass are held in a reference cycle.
             with closing(load_workbook(file, read_only=True, data_only=not formulas)) as book:
                 yield book
         except InputError:

@@ -17,7 +17,7 @@ from polars.io.plugins import register_io_source
 from umbrage.tables.atomic import atomic_output
 from umbrage.tables.formats import SEPARATORS, output_format
 from umbrage.tables.formulas import defuse
-from umbrage.tables.table import RECORD, Layout
+from umbrage.tables.table import RECORD, Layout, polars_errors
 from umbrage.tables.values import as_strings, to_json, with_types
 
 _SIZE_BYTES = 8
@@ -44,6 +44,10 @@ class Writer:
             spool.write(self._delimited(header))
 
     def append(self, spool: BinaryIO, batch: pl.DataFrame) -> None:
+        with polars_errors(f"A cell cannot be written as {self.format}"):
+            self._append(spool, batch)
+
+    def _append(self, spool: BinaryIO, batch: pl.DataFrame) -> None:
         if self.format == "jsonl":
             spool.write(self._json_lines(batch))
         elif self.format in SEPARATORS:
@@ -64,7 +68,7 @@ class Writer:
         if self.format == "parquet":
             schema = {**self.layout.schema, **self.layout.types}
             rows = register_io_source(lambda *_: _spooled(spool), schema=pl.Schema(schema))
-            with finished.open("wb") as file:
+            with finished.open("wb") as file, polars_errors("Could not write the Parquet file"):
                 rows.sink_parquet(file, compression_level=1, row_group_size=_ROW_GROUP_ROWS)
         elif self.format == "xlsx":
             from umbrage.tables import sheets

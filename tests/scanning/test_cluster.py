@@ -1,0 +1,52 @@
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from umbrage.models.folder import locate
+
+ISOLATED = [
+    "unshare",
+    "--map-root-user",
+    "--net",
+    "--pid",
+    "--fork",
+    "--kill-child",
+    "--mount-proc",
+]
+
+
+def test_a_cluster_that_loses_a_node_gives_the_local_scans_rows(umbrage, save, tmp_path):
+    pytest.importorskip("ray.data")
+    if (
+        not shutil.which("unshare")
+        or not shutil.which("ip")
+        or subprocess.call([*ISOLATED, "true"])
+    ):
+        pytest.skip("needs a Linux network namespace to run Ray in")
+    shutil.copytree(locate("default"), "my-model")
+    for part in range(3):
+        words = ("kind soul", "stupid &amp; ugly idiot")
+        rows = (f"{n},you are {words[n % 2]} number {n} of {part}\n" for n in range(1500))
+        save(f"in/{part}.csv", "id,text\n" + "".join(rows))
+    arguments = ["in", "--model", "my-model", "--all-scores", "-o"]
+    # Ray's sockets need a short path.
+    with tempfile.TemporaryDirectory() as nodes:
+        settings = {
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Use the loopback address.
+            "RAY_TMPDIR": nodes,
+        }
+        script = Path(__file__).with_name("two_nodes.py")
+        command = [*ISOLATED, sys.executable, script, tmp_path, *arguments, "ray.parquet"]
+        subprocess.run(command, env=os.environ | settings, cwd=nodes, check=True, timeout=600)
+    umbrage("scan", *arguments, "local.parquet")
+    assert_frame_equal(
+        pl.read_parquet("ray.parquet"), pl.read_parquet("local.parquet"), abs_tol=1e-4
+    )
