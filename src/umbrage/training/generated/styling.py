@@ -45,7 +45,7 @@ def restyle(text: str, rng: random.Random) -> str:
     is_question = _QUESTION.match(text)
     if rng.random() < 0.12:
         text = f"{fill(_OPENER, rng)} {text}"
-    if (spelling := rng.random()) < 0.25:
+    if (spelling := rng.random()) < (0.1 if is_question else 0.25):
         respelled = _SHORTHAND if spelling < 0.1 else _LONGHAND
         text = _WORD.sub(lambda word: respelled.get(word[0].lower(), word[0]), text)
     if text.rstrip(SPAN_END)[-1].isalnum():
