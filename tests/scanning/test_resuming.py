@@ -2,7 +2,8 @@ import errno
 import json
 import os
 import shutil
-import time
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -87,12 +88,22 @@ def test_two_scans_cannot_write_one_file(umbrage, save):
     assert run.status == 1 and "Another scan" in run.err
 
 
-def test_a_killed_process_loses_and_doubles_no_row(start, umbrage, save):
-    texts = [f"this is the comment with the number {number}" for number in range(3000)]
-    process = start(save("a.txt", "\n".join(texts)), "-o", "out.csv", "--threads", 1)
-    while process.poll() is None and not Path(".out.csv.partial/progress.json").exists():
-        time.sleep(0.01)
-    process.kill()
-    process.wait()
-    assert umbrage("scan", Path("a.txt").resolve(), "-o", "out.csv", "--force").status == 0
+DIES_IN_ITS_SECOND_STEP = """
+import os
+from umbrage.cli import main
+from umbrage.scanning import partial
+
+partial._SECONDS_BETWEEN_SAVES = 0
+sync, calls = os.fsync, []
+os.fsync = lambda file: os._exit(9) if calls else calls.append(sync(file))
+main()
+"""
+
+
+def test_a_killed_process_loses_and_doubles_no_row(umbrage, save):
+    texts = [f"comment {number}" for number in range(150)]
+    arguments = ["scan", str(save("a.txt", "\n".join(texts))), "-o", "out.csv"]
+    killed = [sys.executable, "-c", DIES_IN_ITS_SECOND_STEP, *arguments, "--threads", "1"]
+    assert subprocess.call(killed) == 9
+    assert "Resuming after 128 of 150 rows" in umbrage(*arguments).err
     assert read_table("out.csv")["text"].to_list() == texts
