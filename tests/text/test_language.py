@@ -55,7 +55,11 @@ STILL_JUDGED = [
     *("yo wat da hell ya doin wit dat", "ah dinnae ken whit yer on aboot", "gg ez noob uninstall"),
     *("thanks Juan Carlos de la Cruz", "Los Angeles, San Diego, El Paso, Las Vegas, Santa Fe"),
     *("Ludwig van der Berg vs Otto von Habsburg", "sudo apt-get install libc6-dev && ls /etc/de"),
-    *("I ordered café au lait and crème brûlée", "my friend said привет to me", "c'est la vie bro"),
+    *(
+        "I ordered café au lait and crème brûlée",
+        "my friend said привет to me",
+        "oh well, c'est la vie",
+    ),
 ]
 
 

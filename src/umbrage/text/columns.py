@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from umbrage.text.rewriting import Rule, Step, When
@@ -14,30 +15,52 @@ from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS
 if TYPE_CHECKING:
     from umbrage.text.normalise import Normaliser
 
+_ANY_SHORTCUT = "|".join(case.pattern for case in SHORTCUTS)
+
 
 def normalise_column(texts: pl.Series, normaliser: Normaliser) -> pl.Series:
     if texts.is_empty():
         return texts
-    # As categories, the tokens are hashed once and looked up by number from then on.
-    categories = pl.List(pl.Categorical(pl.Categories.random()))
-    tokens = _rewrite(texts, BEFORE).str.split(" ").cast(categories)
-    distinct = tokens.explode().unique()
-    # A join leaves out nulls, and so the gaps of tokens that were cleaned away.
-    cleaned = _clean_tokens(distinct.cast(pl.String), normaliser).replace("", None)
-    looked_up = pl.element().to_physical().replace_strict(distinct.to_physical(), cleaned)
-    return _rewrite(tokens.list.eval(looked_up).list.join(" "), normaliser.after_rules)
+    # BEFORE leaves no line break, so one more token can mark where each text ends.
+    lists = (_rewrite(texts, BEFORE) + " \n").str.split(" ")
+    tokens = lists.explode()
+    rows, places = _distinct(tokens)
+    cleaned = _clean(tokens.gather(rows), normaliser).append(pl.Series(["\n"]))
+    places[lists.list.len().cum_sum().to_numpy() - 1] = len(rows)
+    lines = cleaned.rechunk().gather(places).str.join(" ").str.split("\n").explode()
+    return _rewrite(lines[:-1].str.strip_chars(" "), normaliser.after_rules).rename(texts.name)
 
 
-def _clean_tokens(tokens: pl.Series, normaliser: Normaliser) -> pl.Series:
-    bare = tokens.str.to_lowercase().str.replace_all(HINT_BREAKS, "")
-    hinted = bare.str.contains_any(normaliser.lexicon.hints)
-    odd = tokens.str.contains(ODD)
-    rows = odd.arg_true()
-    has_shortcut = tokens.gather(rows).str.contains("|".join(case.pattern for case in SHORTCUTS))
-    easy = rows.filter(has_shortcut)
+def _clean(distinct: pl.Series, normaliser: Normaliser) -> pl.Series:
+    """Each token cleaned, or null, which a join leaves out, where nothing is left of it."""
+    lower = distinct.str.to_lowercase()
+    hinted = lower.str.replace_all(HINT_BREAKS, "").str.contains_any(normaliser.lexicon.hints)
+    odd = distinct.str.contains(ODD)
+    easy = odd.arg_true()
+    easy = easy.filter(distinct.gather(easy).str.contains(_ANY_SHORTCUT))
     hard = (hinted | odd.scatter(easy, False)).arg_true()
-    cleaned = _put(tokens, easy, _rewrite(tokens.gather(easy), SHORTCUTS)).str.to_lowercase()
-    return _put(cleaned, hard, list(map(normaliser.token, tokens.gather(hard).to_list())))
+    lower = _put(lower, easy, _rewrite(distinct.gather(easy), SHORTCUTS).str.to_lowercase())
+    lower = _put(lower, hard, list(map(normaliser.token, distinct.gather(hard).to_list())))
+    return lower.replace("", None)
+
+
+def _distinct(tokens: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Rows that hold every different token, and the place among them of each token.
+
+    A table without probing is quicker than `unique` and a join; a token that loses its slot to
+    another just stays in the answer more than once.
+    """
+    hashes = tokens.hash().to_numpy()
+    rows = np.arange(len(tokens), dtype=np.uint32)
+    size = 1 << len(tokens).bit_length()
+    slots = (hashes & np.uint64(size - 1)).view(np.int64)
+    table = np.empty(size, dtype=np.uint32)
+    table[slots] = rows
+    twins = table.take(slots)
+    twins = np.where(hashes.take(twins) == hashes, twins, rows)
+    kept = np.flatnonzero(twins == rows)
+    table[kept] = rows[: len(kept)]
+    return kept, table.take(twins)
 
 
 def _rewrite(texts: pl.Series, steps: Iterable[Step]) -> pl.Series:

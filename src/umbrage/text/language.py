@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from umbrage.text.batches import as_list, lengths, select
+from umbrage.text.characters import without_accents
 from umbrage.text.lexicon import DATA, GLUE, english
 from umbrage.text.normalise import standard
 from umbrage.text.rules import HANDLE, LINK
@@ -28,8 +29,10 @@ if TYPE_CHECKING:
 
 # Polars runs these two patterns too, so they keep to what Rust and Python read alike.
 _SURELY_ENGLISH = re.compile(
-    " (?:the|and|you|your|you're|that|this|are|they|she|have|not|what|it|it's|i'm|don't|about"
-    "|from|his|who|just|would|how|there|their|when|if|can|should|because|people|were|been) "
+    "(?:^| )(?:the|and|you|your|you're|that|that's|this|are|they|she|have|not|what|it|it's|i'm"
+    "|don't|can't|about|from|his|him|who|just|would|how|why|there|their|them|when|if|should"
+    "|because|people|were|been|our|know|think|than|only|these|those|does|did|get|out|is a|to be"
+    "|he is|he's|she's|with a|for a|of a)(?:[ ,.!?]|$)"
 )
 _WORD = re.compile("[a-zß-öø-ɏ\u1e00-\u1eff]+")
 # Handles, links, emoji names, paths and addresses are in no language.
@@ -38,10 +41,15 @@ _NO_LANGUAGE = re.compile(
     r"|(?<![^ ])(?=[^ ]*(?:[/_=@\\][a-z]|\.[a-z]+\.[a-z]))[!-~]+(?![^ ])"
 )
 
-_LEAST_SCORE = 6
-_LEAST_FOREIGN = 4
+_TWO_ACCENTS = "[ß-ɏ\u1e00-\u1eff](?s:.*)[ß-ɏ\u1e00-\u1eff]"
+_NOT_ENGLISH = "und"
+
+# A word's weight is how many powers of ten commoner it is in one language than in English.
+_LEAST_LISTED = 4
+_LEAST_TOTAL = 6
+_CLEAR_LEAD = 1.5
 _LEAST_WORDS = 3
-_CHARACTERS_PER_SURE_WORD = 70
+_CHARACTERS_PER_SURE_WORD = 100
 _CLOSE_ENOUGH = 0.7
 # Rude in English, but also words of other languages: Swedish "slut" is "end".
 _SHARED_ABUSE = re.compile("slut|retard|idiot|stupid$|moron|bastard|cretin|imbecil|dildo|pa?edo")
@@ -83,46 +91,56 @@ def _votes(words: Iterable[str]) -> dict[str, list[int]]:
     return votes
 
 
+def _is_english(word: str) -> bool:
+    return (word if word.isascii() else without_accents(word)) in english()
+
+
 def _clear_languages(text: str) -> tuple[str, ...]:
     """The languages that the text may be in, the likeliest first; none when that is not clear."""
     prose = _prose(text)
     if script := main_script(prose):
         return script.languages
     words = dict.fromkeys(_WORD.findall(prose))
-    votes = _votes(words) if len(words) >= _LEAST_WORDS else {}
+    if len(words) < _LEAST_WORDS:
+        return ()
+    votes = _votes(words)
     scores = {language: sum(weights) for language, weights in votes.items()}
     english_score = scores.pop("en", 0)
-    best = max(scores, key=scores.__getitem__, default=None)
-    score = scores[best] if best else 0
-    if english_score > 1.5 * score:
-        return ("en",) if english_score >= _LEAST_SCORE - 2 else ()
-    if best is None or len(votes[best]) < 2:
-        return ()
-    # No table holds every inflection, and such words are often told by their accents.
-    unlisted = [word for word in words if word not in _evidence() and word not in english()]
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    score, witnesses = (scores[ranked[0]], len(votes[ranked[0]])) if ranked else (0, 0)
+    if english_score >= max(_CLEAR_LEAD * score, _LEAST_LISTED):
+        return ("en",)
+    # No table holds every inflection; length and accents are weak signs of one.
+    unlisted = [w for w in words if w not in _evidence() and not _is_english(w)]
     accented = sum(not word.isascii() for word in unlisted)
-    score_needed = _LEAST_SCORE - 2 * accented - min(sum(len(word) > 5 for word in unlisted), 1)
-    widespread = 4 * (len(votes[best]) + accented) >= len(words)
-    if score >= max(score_needed, _LEAST_FOREIGN) and score > 1.5 * english_score and widespread:
-        close = [language for language in scores if scores[language] >= _CLOSE_ENOUGH * score]
-        return tuple(sorted(close, key=scores.__getitem__, reverse=True))
+    total = score + 2 * accented + min(sum(len(word) > 6 for word in unlisted), 2)
+    widespread = witnesses >= 2 and 4 * (witnesses + accented) >= len(words)
+    if widespread and score >= _LEAST_LISTED and total >= _LEAST_TOTAL + english_score:
+        close = (language for language in ranked if scores[language] >= _CLOSE_ENOUGH * score)
+        return tuple(close) if score > _CLEAR_LEAD * english_score else ()
+    if accented >= 2 and not english_score and len(words) >= 4 and 2 * len(unlisted) >= len(words):
+        return (*ranked, _NOT_ENGLISH)
     return ()
 
 
 def _may_be_foreign(texts: Texts) -> np.ndarray:
     """False for texts thick with words that only English has: nearly all English, and cheaply."""
+    needed = np.maximum(lengths(texts) // _CHARACTERS_PER_SURE_WORD, 2)
     if isinstance(texts, list):
-        sure = np.array([len(_SURELY_ENGLISH.findall(text)) for text in texts], dtype=np.int64)
-    else:
-        sure = texts.str.count_matches(_SURELY_ENGLISH.pattern).to_numpy().astype(np.int64)
-    doubtful = sure * _CHARACTERS_PER_SURE_WORD <= lengths(texts) + _CHARACTERS_PER_SURE_WORD // 2
-    if not isinstance(texts, list) and doubtful.any():
+        return np.array([len(_SURELY_ENGLISH.findall(text)) for text in texts]) < needed
+    sure = _SURELY_ENGLISH.pattern
+    # Finding two stops early, where counting reads to the end.
+    doubtful = ~texts.str.contains(f"{sure}(?s:.*){sure}").to_numpy()
+    long = needed > 2
+    doubtful[long] = texts.filter(long).str.count_matches(sure).to_numpy() < needed[long]
+    if doubtful.any():
         doubtful[doubtful] = _has_foreign_words(texts.filter(doubtful))
     return doubtful
 
 
 @cache
-def _foreign_weights() -> pl.DataFrame:
+def _foreign_weights() -> tuple[np.ndarray, np.ndarray]:
+    """The sorted hashes of foreign words, and the greatest weight of each."""
     import polars as pl
 
     heaviest = {
@@ -130,15 +148,19 @@ def _foreign_weights() -> pl.DataFrame:
         for word, votes in _evidence().items()
         if votes[0][0] != "en"
     }
-    return pl.DataFrame({"word": list(heaviest), "weight": list(heaviest.values())})
+    hashes = pl.Series(list(heaviest)).hash().to_numpy()
+    order = np.argsort(hashes)
+    return hashes[order], np.array(list(heaviest.values()))[order]
 
 
 def _has_foreign_words(texts: pl.Series) -> np.ndarray:
     """What `_clear_languages` needs at the least, so that Python sees few English texts."""
     words = texts.str.extract_all(_WORD.pattern).to_frame("word").with_row_index().explode("word")
-    found = words.join(_foreign_weights(), on="word")
-    weights = np.bincount(found["index"].to_numpy(), found["weight"].to_numpy(), len(texts))
-    return (weights >= _LEAST_FOREIGN) | texts.str.contains(ANY_SCRIPT).to_numpy()
+    hashes = words["word"].hash().to_numpy()
+    known, weights = _foreign_weights()
+    at = known.searchsorted(hashes) % len(known)
+    totals = np.bincount(words["index"].to_numpy(), weights[at] * (known[at] == hashes), len(texts))
+    return (totals >= _LEAST_LISTED) | texts.str.contains(f"{ANY_SCRIPT}|{_TWO_ACCENTS}").to_numpy()
 
 
 def unsupported(texts: Texts, languages: Sequence[str]) -> np.ndarray:
@@ -148,7 +170,7 @@ def unsupported(texts: Texts, languages: Sequence[str]) -> np.ndarray:
     # Text in a listed language that is unknown here could be taken for any other.
     if not listed or (listed != {"en"} and listed - _known_languages()):
         return marked
-    listed.update(languages)
+    listed.update(languages, [_NOT_ENGLISH] if listed != {"en"} else [])
     doubtful = _may_be_foreign(texts) if "en" in listed else ~marked
     if doubtful.any():
         found = map(_clear_languages, as_list(select(texts, doubtful)))
@@ -165,7 +187,7 @@ def identify(text: str) -> str | None:
         votes = _votes(re.findall(r"\w+", prose))
         return max(script.languages, key=lambda language: len(votes[language]))
     if clear := _clear_languages(prose):
-        return clear[0]
+        return None if clear[0] == _NOT_ENGLISH else clear[0]
     words = _WORD.findall(prose)
     votes = _votes(words)
     likeliest = max(votes, key=lambda language: sum(votes[language]), default=None)
@@ -192,8 +214,10 @@ def _trimmed(words: list[str], local: set[str]) -> list[str]:
     own = [at for at, word in enumerate(words) if local.isdisjoint(_votes([word]))]
     if not own:
         return []
-    # After "you" or "go", the next word is English too.
-    return words[own[0] : own[-1] + (2 if words[own[-1]] in GLUE else 1)]
+    # After "you" or "go", "die" is English.
+    following = words[own[-1] + 1 : own[-1] + 2]
+    completed = words[own[-1]] in GLUE and any(w in standard().lexicon.targets for w in following)
+    return words[own[0] : own[-1] + (2 if completed else 1)]
 
 
 def _unmistakable(words: list[str]) -> bool:

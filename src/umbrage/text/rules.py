@@ -28,7 +28,8 @@ _BB_TAGS = "b|i|u|s|url|img|code|color|size|font|quote|spoiler|center"
 
 _URL_TAIL = "[!#-'*-;=?-Z_a-z~]*"
 _OPENING, _CLOSING = '^[".(]?', """[.,!?:;"')]{0,3}$"""
-_SHORT_NAME = "[A-Za-z]{0,3}[G-Zg-z][A-Za-z]{0,4}"
+# Too short to need splitting, and no colour such as #fff.
+_SHORT_NAME = "[G-Zg-z][A-Za-z]{0,7}|[A-Fa-f]{1,2}[G-Zg-z][A-Za-z]{0,5}"
 _CAMEL_CASE = "[A-Za-z]{0,20}(?:[a-z][A-Z]|[A-Z][A-Z][a-z])[A-Za-z]{0,40}"
 _CUT_BY_SPACES = ("fuck", "bitch", "cunt", "idiot", "stupid", "nigger", "faggot", "retard", "slut")
 
@@ -66,6 +67,11 @@ SHORTCUTS = (
         Rule("[‘’]", "'"),
         Rule("[“”]", '"'),
     ),
+    When(
+        "^[A-Za-z]*(?:[.]{3,}[A-Za-z]*|[!?]{4,})$",
+        *(Rule(f"[{mark}]{{4,}}", mark * 3) for mark in ".!?"),
+    ),
+    When(f"^[$]?[0-9]+(?:[.,][0-9]+)?(?:[kKmM%]|st|nd|rd|th|[ap]m)?{_CLOSING}"),
 )
 
 ODD = "|".join(
