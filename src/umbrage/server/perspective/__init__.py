@@ -1,0 +1,1 @@
+"""The Perspective API's wire format, answered by Umbrage's model."""

@@ -1,0 +1,137 @@
+"""Reading an uploaded file's texts, and writing it back with verdicts, both as `scan` does."""
+
+import gzip
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+from pydantic import BaseModel, Field
+
+from umbrage.errors import InputError
+from umbrage.scanning.inputs import Input
+from umbrage.scanning.rows import Rows
+from umbrage.server import limits
+from umbrage.server.native import Verdict
+from umbrage.server.refusals import Reason, Refusal
+from umbrage.tables import find_text_column, open_table, write_table
+from umbrage.tables.formats import READ, WRITTEN, format_of
+from umbrage.tables.markup import decode_column
+from umbrage.tables.writing import Writer
+
+_VERDICTS = {
+    "offensive": pl.Boolean(),
+    "score": pl.Float64(),
+    "targeted": pl.Boolean(),
+    "target": pl.String(),
+    "categories": pl.List(pl.String),
+    "status": pl.String(),
+}
+
+
+class Upload(BaseModel):
+    """What the page says about a file. `decisions` is keyed by the row's place, from 0."""
+
+    name: str = Field(max_length=300)
+    column: str | None = None
+    sheet: str | None = None
+    verdicts: list[Verdict] = Field([], max_length=limits.UPLOAD_ROWS)
+    decisions: dict[int, Literal["offensive", "ok"]] = Field({}, max_length=limits.UPLOAD_ROWS)
+
+
+def describe(path: Path, upload: Upload) -> dict[str, Any]:
+    """The file's columns, and its texts if it is clear which column holds them."""
+    source = _open(path, upload)
+    batches = () if source.column is None else _texts(source)
+    return {
+        "columns": list(source.table.layout.schema),
+        "column": source.column,
+        "sheet": source.table.part,
+        "texts": [text for texts in batches for text in texts],
+    }
+
+
+def write_scanned(path: Path, upload: Upload) -> Path:
+    """The file with `scan`'s columns, and `human_label` if a person has decided any row."""
+    source = _open(path, upload)
+    if source.column is None or len(upload.verdicts) != source.table.rows:
+        raise InputError(f"The verdicts are not those of {upload.name}. Open the file again.")
+    verdicts = pl.DataFrame([dict(verdict) for verdict in upload.verdicts], _VERDICTS)
+    if upload.decisions:
+        verdicts = verdicts.with_columns(_decisions(upload, source).alias("human_label"))
+    format = source.format if source.format in WRITTEN else "csv"
+    format = "jsonl" if source.format == "json" else format
+    rows = Rows([source], verdicts.schema, format, name_sources=False)
+    writer = Writer(format, rows.layout)
+    spool, done = path.with_name("spool"), 0
+    with spool.open("wb") as file:
+        writer.start(file)
+        for batch in source.batches():
+            writer.append(file, rows.join(source, batch, verdicts.slice(done, batch.height)))
+            done += batch.height
+    return writer.finish(spool).rename(path.with_name(f"scanned.{format}"))
+
+
+def write_labels(path: Path, upload: Upload) -> Path:
+    """Only the rows that a person decided, so that no model learns from its own verdicts."""
+    source = _open(path, upload)
+    if source.column is None:
+        raise InputError(f"Choose the column of {upload.name} that holds the text.")
+    labels = pl.DataFrame(
+        {"text": pl.concat(_texts(source)), "label": _decisions(upload, source)}
+    ).with_row_index("id", offset=1)
+    output = path.with_name("labels.csv")
+    write_table(labels.drop_nulls("label"), output)
+    return output
+
+
+def _decisions(upload: Upload, source: Input) -> pl.Series:
+    return pl.Series(map(upload.decisions.get, range(source.table.rows)), dtype=pl.String)
+
+
+def _open(path: Path, upload: Upload) -> Input:
+    name = upload.name
+    if not (format := format_of(Path(name))):
+        endings = ", ".join("txt" if kind == "lines" else kind for kind in READ)
+        raise InputError(f"{name} is not a kind of file that Umbrage reads. Save it as: {endings}.")
+    if _unpacks_too_far(path):
+        raise _too_large(f"{name} unpacks to more than {limits.UNPACKED_BYTES // 10**6} MB")
+    table = open_table(path, sheet=upload.sheet, format=format, column=upload.column, name=name)
+    if not table.rows:
+        raise InputError(f"{name} has no rows.")
+    if table.rows > limits.UPLOAD_ROWS:
+        raise _too_large(f"{name} has more than {limits.UPLOAD_ROWS:,} rows")
+    source = Input(name, path, format, table, None)
+    try:
+        return replace(source, column=find_text_column(table.first_batch(), upload.column))
+    except InputError:
+        if upload.column is not None:
+            raise
+        return source
+
+
+def _texts(source: Input) -> Iterator[pl.Series]:
+    size = 0
+    for batch in source.batches():
+        texts = source.texts(batch)
+        size += int(texts.str.len_bytes().cast(pl.Int64).sum())
+        if size > limits.UPLOAD_BYTES:
+            raise _too_large(f"{source.name} has over {limits.UPLOAD_BYTES // 10**6} MB of text")
+        yield decode_column(texts)
+
+
+def _unpacks_too_far(path: Path) -> bool:
+    # The readers have better words for a file that is damaged.
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
+        return file.seek(limits.UNPACKED_BYTES + 1) > limits.UNPACKED_BYTES
+    return False
+
+
+def _too_large(fault: str) -> Refusal:
+    return Refusal(Reason.too_large, f"{fault}, the limit here. 'umbrage scan' has none.")

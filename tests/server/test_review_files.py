@@ -1,0 +1,75 @@
+import gzip
+import json
+
+import polars as pl
+import pytest
+
+from umbrage.datasets import read_labelled
+from umbrage.results import VERDICT_COLUMNS
+from umbrage.server import limits
+from umbrage.tables import read_table, write_table
+
+ROWS = pl.DataFrame({"id": ["007", "008"], "comment": ["thanks &amp; bye", "you idiot, café"]})
+
+
+def send(server, job, content, **about):
+    return server.http.post(f"/review/{job}", content=json.dumps(about).encode() + b"\n" + content)
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "jsonl", "parquet", "xlsx"])
+def test_a_file_comes_back_in_its_format_with_verdicts_and_decisions(server, tmp_path, ending):
+    file, scanned = tmp_path / f"in.{ending}", tmp_path / f"scanned.{ending}"
+    write_table(ROWS, file)
+    texts = send(server, "rows", file.read_bytes(), name=file.name).json()["texts"]
+    assert texts == ["thanks & bye", "you idiot, café"]
+    verdicts = server.http.post("/v1/batch", json={"texts": texts}).json()["results"]
+    about = {"name": file.name, "verdicts": verdicts, "decisions": {1: "ok"}}
+    answer = send(server, "scanned", file.read_bytes(), **about)
+    assert scanned.name in answer.headers["Content-Disposition"]
+    scanned.write_bytes(answer.content)
+    table = read_table(scanned)
+    assert table.columns == [*ROWS.columns, *VERDICT_COLUMNS, "human_label"]
+    assert table.select(ROWS.columns).equals(ROWS)
+    assert read_labelled(scanned).examples.select("text", "offensive").rows() == [(texts[1], 0)]
+
+
+def test_labels_hold_only_what_a_person_decided(server, tmp_path):
+    about = {"name": "chat.txt", "decisions": {2: "offensive", 0: "ok"}}
+    labels = tmp_path / "labels.csv"
+    labels.write_bytes(
+        send(server, "labels", b"you idiot\nhello\nbless your heart", **about).content
+    )
+    examples = read_labelled(labels).examples
+    assert examples.select("text", "offensive").rows() == [
+        ("you idiot", 0),
+        ("bless your heart", 1),
+    ]
+
+
+def test_an_unclear_text_column_is_asked_for(server):
+    content = b"question,answer\nhow are you today,very well thank you\n"
+    unclear = send(server, "rows", content, name="a.csv").json()
+    assert (unclear["column"], unclear["columns"]) == (None, ["question", "answer"])
+    chosen = send(server, "rows", content, name="a.csv", column="answer").json()
+    assert chosen["texts"] == ["very well thank you"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "status", "cause"),
+    [
+        ("a.docx", b"x", 400, "not a kind of file"),
+        ("a.csv", b"", 400, "no rows"),
+        ("a.xlsx", b"x", 400, "not an xlsx"),
+        ("a.parquet", b"x", 400, "not a Parquet"),
+        ("a.txt.gz", gzip.compress(b"hello")[:-4], 400, "damaged"),
+        ("a.txt", b"x\n" * 11, 413, "more than 10 rows"),
+        ("a.txt.gz", gzip.compress(b"x" * 2000), 413, "unpacks"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_gets_its_cause(server, monkeypatch, name, content, status, cause):
+    monkeypatch.setattr(limits, "UPLOAD_ROWS", 10)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
+    answer = send(server, "rows", content, name=name)
+    message = answer.json()["error"]["message"]
+    assert answer.status_code == status and cause in message and message.startswith(name)
