@@ -81,11 +81,12 @@ def command(
 
 
 def _to_pipe(scan: "Scan") -> None:
+    pipe = sys.stdout
     try:
-        scan.to_stream(sys.stdout.buffer)
+        scan.to_stream(pipe.buffer)
     except OSError as error:
         with suppress(OSError):
-            sys.stdout.close()  # Or Python would try again at exit, and complain.
+            pipe.close()  # Or Python would try again at exit, and complain.
         if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has had enough.
             raise typer.Exit from error
         raise

@@ -7,9 +7,10 @@ wherever there are cores. So the workers need neither the files nor the model on
 import hashlib
 import logging
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -38,7 +39,8 @@ def judge_on_cluster(
     address: str, work: Sequence[tuple[Input, int]], judge: Judge
 ) -> Iterator[tuple[Input, pl.DataFrame, pl.DataFrame]]:
     """Each batch with its verdicts, in order. Ray runs a lost task again on another node."""
-    with _connected(address):
+    # Ray prints its news, such as a node's death, where a pipe expects rows.
+    with redirect_stdout(sys.stderr), _connected(address):
         answers = _verdicts(work, judge)
         waiting = pl.DataFrame(schema=judge.schema)
         for source, skip in work:
@@ -61,9 +63,9 @@ def _connected(address: str) -> Iterator[None]:
     try:
         yield
     except RayError as error:
-        cause = str(error).strip().splitlines()[-1]
+        cause = str(getattr(error, "cause", error)).strip().partition("\n")[0]
         raise UmbrageError(
-            f"The Ray cluster failed: {cause} Every node needs the same version of Umbrage. "
+            f"The Ray cluster failed ({cause}). Every node needs the same version of Umbrage. "
             "Run the same command again to resume."
         ) from error
     finally:
@@ -75,7 +77,7 @@ def _verdicts(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[pl.Da
     context.execution_options.preserve_order = True
     context.target_max_block_size = _task_bytes(work[0][0], judge)
     context.enable_progress_bars = False
-    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
     blocks = (
         ray.data.from_items(list(range(len(work))), override_num_blocks=min(len(work), _READ_TASKS))

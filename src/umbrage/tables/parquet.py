@@ -16,7 +16,7 @@ def open_parquet(path: Path, name: str) -> Table:
     damaged = f"{name} is not a Parquet file, or is damaged"
 
     def scan() -> pl.LazyFrame:
-        rows = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+        rows = pl.scan_parquet(path, glob=False, hive_partitioning=False)
         header = rows.collect_schema().names()
         return rows.rename(dict(zip(header, unique_names(header), strict=True)))
 

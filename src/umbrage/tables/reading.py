@@ -47,8 +47,8 @@ def open_table(
         column: The text column's name, which helps to find the header, sheet or list.
         name: What messages call the file.
     """
-    path = Path(path)
     name = name or str(path)
+    path = Path(path).absolute()  # The table may be read from another process.
     if not path.is_file():
         raise InputError(f"{name} is a folder." if path.is_dir() else f"There is no file {name}.")
     format = file_format(path, format)
