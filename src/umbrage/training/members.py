@@ -17,7 +17,7 @@ from umbrage.training.recipes import all_recipes, find_recipe
 from umbrage.training.shelf import made
 
 # Where a member leaves one of these empty, that is part of its design.
-_OPTIONAL_INPUTS = ("base", "embeddings")
+_OPTIONAL_INPUTS = ("base", "embeddings", "add")
 
 
 def _without_paths(member: str) -> str:
