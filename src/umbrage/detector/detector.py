@@ -16,7 +16,7 @@ from umbrage.errors import InputError
 from umbrage.models import load_model
 from umbrage.results import MAX_TEXT_LENGTH, STATUSES, Result, Span
 from umbrage.text import Texts, clean
-from umbrage.text.batches import as_list, lengths, select
+from umbrage.text.batches import as_list, in_parallel, joined, lengths, select
 from umbrage.text.language import english_parts, unsupported
 
 if TYPE_CHECKING:
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 
 # Below this many texts, plain lists are quicker than Polars.
 _FEW = 64
-_BATCH_ROWS = 32_768
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_ROWS = 65_536
+_BATCH_CHARACTERS = 8_000_000
+_TEXTS_A_TASK = 16_384
 # English inside foreign text has lost its context, so only a plain case counts.
 _UNMISTAKABLE = 0.85
 
@@ -50,6 +51,7 @@ class Detector:
         if threads is not None and threads < 1:
             raise InputError(f"The number of threads must be 1 or more, not {threads}.")
         self.model = load_model(model, threads)
+        self._threads = threads
         self.thresholds = dict(self.model.manifest.thresholds)
         if threshold is not None:
             if "offensive" not in self.thresholds:
@@ -116,9 +118,10 @@ class Detector:
     def _score(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """Scores and statuses of texts within the limit."""
         manifest = self.model.manifest
-        plain = clean(texts, "standard")
+        prepared = in_parallel(self._prepare, texts, _TEXTS_A_TASK, self._threads)
+        plain = joined([part for part, _ in prepared])
+        foreign = np.concatenate([part for _, part in prepared])
         cleaned = plain if manifest.profile == "standard" else clean(texts, manifest.profile)
-        foreign = unsupported(plain, manifest.languages)
         threshold = self.thresholds.get("offensive", 1.0)
         scores = np.full((len(texts), len(manifest.outputs)), np.nan)
         scores[~foreign] = self.model.score_cleaned(select(cleaned, ~foreign), threshold)
@@ -128,6 +131,11 @@ class Detector:
             scores[foreign] = english
         unjudged = np.isnan(scores[:, 0])
         return scores, np.where(unjudged, STATUSES.index("unsupported_language"), 0)
+
+    def _prepare(self, texts: Texts) -> tuple[Texts, np.ndarray]:
+        """The normalised texts, and which of them are in a language that the model lacks."""
+        plain = clean(texts, "standard")
+        return plain, unsupported(plain, self.model.manifest.languages)
 
 
 def _parts(sizes: np.ndarray) -> list[slice]:

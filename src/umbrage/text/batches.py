@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -10,6 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Texts: TypeAlias = "list[str] | pl.Series"
+T = TypeVar("T")
 
 
 def lengths(texts: Texts) -> np.ndarray:
@@ -35,6 +38,34 @@ def select(texts: Texts, wanted: np.ndarray) -> Texts:
 
 def as_list(texts: Texts) -> list[str]:
     return texts if isinstance(texts, list) else texts.to_list()
+
+
+def joined(batches: list[Texts]) -> Texts:
+    """Batches of one kind as one batch."""
+    if isinstance(batches[0], list):
+        return [text for batch in batches for text in batch]
+    import polars as pl
+
+    return pl.concat(batches)
+
+
+def in_parallel(
+    work: Callable[[Texts], T], texts: Texts, most: int, threads: int | None
+) -> list[T]:
+    """`work` on even slices of at most `most` texts, in order. No `threads` means every core."""
+    if len(texts) <= most:
+        return [work(texts)]
+    # Polars knows how many cores a container really has.
+    from polars import thread_pool_size
+
+    tasks = -(-len(texts) // most)
+    threads = min(threads or thread_pool_size(), tasks)
+    size = -(-len(texts) // (tasks + -tasks % threads))  # so that the threads end together
+    slices = [texts[at : at + size] for at in range(0, len(texts), size)]
+    if threads == 1:
+        return list(map(work, slices))
+    with ThreadPoolExecutor(threads) as workers:
+        return list(workers.map(work, slices))
 
 
 def like(texts: Texts, values: list[str]) -> Texts:

@@ -10,6 +10,7 @@ import numpy as np
 from umbrage.text.batches import Texts, lengths
 
 _LONGEST = 16  # a word is known by this many letters: two 64-bit numbers
+_WORTH_MERGING = 100
 _MASKS = np.array([(1 << 8 * letters) - 1 for letters in range(9)], dtype=np.uint64)
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], dtype=np.uint64)
 
@@ -33,7 +34,7 @@ class Words(NamedTuple):
     Attributes:
         counts: How many words each text has.
         starts: Where each word starts in the texts joined by spaces; `ends` likewise.
-        numbers: Each word's row in `keys` and `spellings`. Equal words nearly always share one.
+        numbers: Each word's row in `keys` and `spellings`. In bulk, equal words mostly share one.
         keys: A hash of each spelling.
         spellings: Letters, packed as two little-endian numbers a word.
     """
@@ -65,7 +66,7 @@ def find_words(texts: Texts) -> Words:
     keys ^= heads
     keys *= _MIXERS[0]
 
-    chosen, numbers = _merge_repeats(keys)
+    chosen, numbers = merge_repeats(keys)
     spellings = np.empty((len(chosen), 2), dtype="<u8")
     spellings[:, 0], spellings[:, 1] = heads[chosen], tails[chosen]
     counts = starts.searchsorted((lengths(texts) + 1).cumsum(dtype=np.int64))
@@ -73,11 +74,13 @@ def find_words(texts: Texts) -> Words:
     return Words(counts, starts, ends, numbers, keys[chosen], spellings)
 
 
-def _merge_repeats(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def merge_repeats(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Like `np.unique`'s index and inverse, with no sort: keys that collide just stay unmerged."""
-    bits = max(1, len(keys).bit_length() - 1)
-    slots = (keys >> (64 - bits)).view(np.int64)
     places = np.arange(len(keys))
+    if len(keys) < _WORTH_MERGING:
+        return places, places
+    bits = len(keys).bit_length() - 1
+    slots = (keys >> (64 - bits)).view(np.int64)
     owners = np.empty(1 << bits, dtype=np.int64)
     owners[slots] = places
     twins = owners.take(slots)

@@ -6,7 +6,6 @@ are exact integers, so a text's score does not depend on the texts around it.
 """
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +14,18 @@ from safetensors.numpy import load_file
 from umbrage.models.manifest import Manifest
 from umbrage.models.probabilities import sigmoid
 from umbrage.results import Span
-from umbrage.text.batches import Texts
+from umbrage.text.batches import Texts, in_parallel
 from umbrage.text.spelling import Words, find_words, letter_grams, padded_numbers
 
 WEIGHTS = "lookup.safetensors"
 UNIT = 127  # the int8 that stands for 1.0 in word and letter vectors
 
-_TEXTS_A_TASK = 8192
+_TEXTS_A_TASK = 16_384
 # Both keep the arrays in use within a core's cache.
 _TEXTS_A_BLOCK = 128
 _WORDS_A_BLOCK = 512
+# Above this many multiplications OpenBLAS starts threads of its own, which fight with ours.
+_SMALL_PRODUCT = 262_144
 
 
 class Lookup:
@@ -35,85 +36,97 @@ class Lookup:
         self._threads = threads
         filters = weights["filters"]  # by place in the window, width and filter
         # An answer of 1.0 as an integer, so small that a window's sum fits int8.
-        scale = self._most = UNIT // len(filters)
+        self._window = len(filters)
+        scale = self._most = UNIT // self._window
         # In 4096ths, float32 adds them up exactly, in whatever order.
-        self._filters = np.rint(filters * (scale / UNIT * 4096)) / 4096
+        self._filters = np.rint(np.hstack(list(filters)) * (scale / UNIT * 4096)) / 4096
         self._hidden = np.abs(weights["hidden.weight"].T / scale, order="C"), weights["hidden.bias"]
         self._output = np.abs(weights["output.weight"].T, order="C"), weights["output.bias"]
         self._context = (weights["context.weight"].T / scale).copy(), weights["context.bias"]
         self._centre, self._leeway = weights["centre"] * scale, weights["leeway"]
-        self._blame = weights["blame.weight"][0] / scale, weights["blame.bias"]
+        self._blame = weights["blame.weight"].T / scale, weights["blame.bias"]
 
     def logits(self, texts: Texts) -> np.ndarray:
-        if len(texts) <= _TEXTS_A_TASK:
-            return self._logits(texts)
-        # Polars knows how many cores a container really has.
-        from polars import thread_pool_size
-
-        tasks = [texts[at : at + _TEXTS_A_TASK] for at in range(0, len(texts), _TEXTS_A_TASK)]
-        with ThreadPoolExecutor(self._threads or thread_pool_size()) as workers:
-            return np.concatenate(list(workers.map(self._logits, tasks)))
+        return np.concatenate(in_parallel(self._logits, texts, _TEXTS_A_TASK, self._threads))
 
     def _logits(self, texts: Texts) -> np.ndarray:
         words = find_words(texts)
         answers = self._answers(words)
+        if len(texts) == 1:
+            return self._decide(_slide(answers, words.numbers[:, None]))
         firsts = words.counts.cumsum() - words.counts
         by_length = words.counts.argsort()
-        strongest = np.empty((len(texts), answers.shape[2]), dtype=np.int8)
+        logits = np.empty((len(texts), len(self._output[1])), dtype=np.float32)
         for at in range(0, len(texts), _TEXTS_A_BLOCK):
             rows = by_length[at : at + _TEXTS_A_BLOCK]
             numbers = padded_numbers(words.numbers, firsts[rows], words.counts[rows])
-            strongest[rows] = _slide(answers, numbers).max(axis=0, initial=0)
-        centred = strongest - self._centre
+            logits[rows] = self._decide(_slide(answers, numbers))
+        return logits
+
+    def _decide(self, windows: np.ndarray) -> np.ndarray:
+        centred = np.maximum(windows.max(axis=0), 0) - self._centre
         logits = _linear(np.tanh(_linear(centred, *self._hidden)), *self._output)
         return logits + self._leeway * np.tanh(_linear(centred, *self._context))
 
     def _answers(self, words: Words) -> np.ndarray:
-        """By place in the window, word and filter. The last word is the padding, all zeros."""
+        """By word, place in the window and filter. The last word is the padding, all zeros."""
         rows = self._keys.searchsorted(words.keys)
         vectors = self._words.take(rows, axis=0, mode="clip")
         unknown = (self._keys.take(rows, mode="clip") != words.keys).nonzero()[0]
         for at in range(0, len(unknown), _WORDS_A_BLOCK):
             block = unknown[at : at + _WORDS_A_BLOCK]
             vectors[block] = self._spell(words.spellings[block])
-        places, _, filters = self._filters.shape
-        answers = np.empty((places, len(vectors) + 1, filters), dtype=np.int8)
-        answers[:, -1] = 0
+        answers = np.zeros((len(vectors) + 1, self._filters.shape[1]), dtype=np.int8)
         for at in range(0, len(vectors), _WORDS_A_BLOCK):
-            block = vectors[at : at + _WORDS_A_BLOCK].astype(np.float32) @ self._filters
-            np.rint(block, out=block).clip(-self._most, self._most, out=block)
-            answers[:, at : at + block.shape[1]] = block
-        return answers
+            block = _product(vectors[at : at + _WORDS_A_BLOCK].astype(np.float32), self._filters)
+            answers[at : at + len(block)] = _rounded(block, self._most)
+        return answers.reshape(len(answers), self._window, -1)
 
     def _spell(self, spellings: np.ndarray) -> np.ndarray:
         grams = letter_grams(spellings, len(self._grams)).T
         total = self._grams.take(grams, axis=0).sum(axis=0, dtype=np.int16)
         share = np.float32(1) / np.sqrt((grams != 0).sum(axis=0, dtype=np.float32))
-        return np.rint(total * share[:, None]).clip(-UNIT, UNIT)
+        return _rounded(total * share[:, None], UNIT)
 
 
 class ExplainingLookup(Lookup):
     def blame(self, text: str) -> list[tuple[Span, float]]:
         words = find_words([text])
         answers = self._answers(words)
-        centred = _slide(answers, words.numbers[:, None])[len(answers) // 2 :, 0]
+        centred = _slide(answers, words.numbers[:, None])[self._window // 2 :, 0]
         logits = _linear(np.maximum(centred[: len(words.numbers)], 0), *self._blame)
         spans = map(Span, words.starts.tolist(), words.ends.tolist())
-        return list(zip(spans, sigmoid(logits).tolist(), strict=True))
+        return list(zip(spans, sigmoid(logits[:, 0]).tolist(), strict=True))
+
+
+def _rounded(values: np.ndarray, most: int) -> np.ndarray:
+    return np.rint(values, out=values).clip(-most, most, out=values)
+
+
+def _product(inputs: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """`inputs @ weight`, as a stack of small products."""
+    rows = 1 << (_SMALL_PRODUCT // weight.size // 2).bit_length()
+    if len(inputs) <= rows:
+        return inputs @ weight
+    if spare := -len(inputs) % rows:
+        inputs = np.concatenate([inputs, np.zeros((spare, inputs.shape[1]), inputs.dtype)])
+    stack = inputs.reshape(-1, rows, len(weight)) @ weight
+    return stack.reshape(len(inputs), -1)[: len(inputs) - spare]
 
 
 def _linear(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    return inputs @ weight + bias
+    return _product(inputs, weight) + bias
 
 
 def _slide(answers: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     """Every window that touches a word, by its position, text and filter."""
-    margin = len(answers) - 1
-    padded = np.full((len(numbers) + 2 * margin, numbers.shape[1]), -1)
-    padded[margin : margin + len(numbers)] = numbers
-    windows = answers[margin].take(padded[margin:], axis=0)
-    for place in range(margin):
-        windows += answers[place].take(padded[place : place - margin], axis=0)
+    _, window, filters = answers.shape
+    table, margin = answers.reshape(-1, filters), window - 1
+    rows = np.full((len(numbers) + 2 * margin, numbers.shape[1]), -window)
+    rows[margin:-margin] = numbers * window
+    windows = table.take(rows[:-margin], axis=0)
+    for place in range(1, window):
+        windows += table.take(rows[place : len(rows) - margin + place] + place, axis=0)
     return windows
 
 

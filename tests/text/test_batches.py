@@ -1,0 +1,23 @@
+import threading
+
+import polars as pl
+import pytest
+
+from umbrage.text.batches import as_list, in_parallel, joined
+
+
+@pytest.mark.parametrize("kind", [list, pl.Series])
+@pytest.mark.parametrize("threads", [1, 2, 3, None])
+@pytest.mark.parametrize("count", [1, 10, 11, 95])
+def test_parallel_work_covers_the_texts_in_order_within_its_limits(kind, threads, count):
+    texts = [str(number) for number in range(count)]
+    workers = set()
+
+    def work(part):
+        workers.add(threading.get_ident())
+        return part
+
+    parts = in_parallel(work, kind(texts), 10, threads)
+    assert as_list(joined(parts)) == texts
+    assert all(1 <= len(part) <= 10 for part in parts)
+    assert len(workers) <= (threads or pl.thread_pool_size())
