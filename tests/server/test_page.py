@@ -91,6 +91,7 @@ def test_decisions_by_keyboard_outlast_a_reload_and_become_labels(page, tmp_path
         page.keyboard.press(key)
     page.reload()
     expect(page.locator("#counts")).to_have_text("2 of 5 flagged · 3 decided")
+    expect(page.locator("#rows [aria-current=true] .text")).to_have_text("thanks a lot")
     page.select_option("#show", "corrected")
     expect(page.locator("#rows .text")).to_have_text(["what a clown", "how silly"])
     examples = read_labelled(download(page, "Download my labels", tmp_path)).examples

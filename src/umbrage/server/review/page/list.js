@@ -37,12 +37,15 @@ export function showReview(opened) {
   byId("review").hidden = true;
 }
 
-/** Takes in new results. Someone who has begun stays on their row. */
+/** Whether a new order of rows could put another one under someone's click or key press. */
+export const inUse = () => byId("rows").matches(":hover, :focus-within");
+
+/** Takes in new results. Someone who has begun stays on their row, or returns to where they were. */
 export function refresh() {
   const badness = review.results.map(({ offensive, score }) => (offensive ?? -1) + (score ?? 0));
   worstFirst = [...badness.keys()].sort((a, b) => badness[b] - badness[a]);
   byId("review").hidden = !worstFirst.length;
-  filter(place > 0 || hasFocus() ? shown[place] : undefined);
+  filter(place > 0 || hasFocus() ? shown[place] : worstFirst.find(FILTERS.open));
 }
 
 function filter(stayOn) {

@@ -2,7 +2,7 @@
 
 import { describeModel, sendFile } from "./api.js";
 import { byId, element, number, onSubmit, showProblem } from "./dom.js";
-import { refresh, showReview } from "./list.js";
+import { inUse, refresh, showReview } from "./list.js";
 import { Review } from "./review.js";
 import * as storage from "./storage.js";
 import "./typed.js";
@@ -100,7 +100,7 @@ async function score(scored) {
     for await (const _ of scored.score()) {
       if (scored.closed) return;
       showProgress("Checked", scored.results.length, scored.file.texts.length);
-      if (scored.results.length && performance.now() - refreshed > REFRESH_MILLISECONDS) {
+      if (scored.results.length && !inUse() && performance.now() - refreshed > REFRESH_MILLISECONDS) {
         refresh();
         refreshed = performance.now();
       }
