@@ -17,7 +17,7 @@ def test_parallel_work_covers_the_texts_in_order_within_its_limits(kind, threads
         workers.add(threading.get_ident())
         return part
 
-    parts = in_parallel(work, kind(texts), 10, threads)
+    parts = in_parallel(work, kind(texts), (4, 10), threads)
     assert as_list(joined(parts)) == texts
     assert all(1 <= len(part) <= 10 for part in parts)
     assert len(workers) <= (threads or pl.thread_pool_size())

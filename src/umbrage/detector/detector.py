@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _FEW = 64
 _BATCH_ROWS = 65_536
 _BATCH_CHARACTERS = 8_000_000
-_TEXTS_A_TASK = 16_384
+_TEXTS_A_TASK = (4096, 32_768)
 # English inside foreign text has lost its context, so only a plain case counts.
 _UNMISTAKABLE = 0.85
 

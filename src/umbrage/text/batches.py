@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from math import ceil
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import numpy as np
@@ -50,17 +51,21 @@ def joined(batches: list[Texts]) -> Texts:
 
 
 def in_parallel(
-    work: Callable[[Texts], T], texts: Texts, most: int, threads: int | None
+    work: Callable[[Texts], T], texts: Texts, sizes: tuple[int, int], threads: int | None
 ) -> list[T]:
-    """`work` on even slices of at most `most` texts, in order. No `threads` means every core."""
-    if len(texts) <= most:
+    """`work` on even slices of the texts, in order. No `threads` means every core.
+
+    `sizes` are the fewest texts that are worth a thread, and the most that a slice may hold.
+    """
+    fewest, most = sizes
+    if len(texts) <= fewest:
         return [work(texts)]
     # Polars knows how many cores a container really has.
     from polars import thread_pool_size
 
-    tasks = -(-len(texts) // most)
-    threads = min(threads or thread_pool_size(), tasks)
-    size = -(-len(texts) // (tasks + -tasks % threads))  # so that the threads end together
+    threads = min(threads or thread_pool_size(), len(texts) // fewest)
+    rounds = ceil(len(texts) / (threads * most))
+    size = ceil(len(texts) / (threads * rounds))
     slices = [texts[at : at + size] for at in range(0, len(texts), size)]
     if threads == 1:
         return list(map(work, slices))

@@ -20,7 +20,7 @@ from umbrage.text.spelling import Words, find_words, letter_grams, padded_number
 WEIGHTS = "lookup.safetensors"
 UNIT = 127  # the int8 that stands for 1.0 in word and letter vectors
 
-_TEXTS_A_TASK = 16_384
+_TEXTS_A_TASK = (2048, 16_384)
 # Both keep the arrays in use within a core's cache.
 _TEXTS_A_BLOCK = 128
 _WORDS_A_BLOCK = 512
