@@ -11,6 +11,7 @@ from umbrage.models import load_model
 from umbrage.results import LEVEL_OUTPUTS
 from umbrage.training import train
 from umbrage.training.build import build
+from umbrage.training.members import takes
 from umbrage.training.recipes import all_recipes, find_recipe
 from umbrage.training.run import open_job
 
@@ -26,15 +27,16 @@ SMALL = {
 }
 # What else a recipe needs in order to run on tiny data.
 TINY: dict[str, dict] = {}
+PARSING = {"hhu-lr-c", "hhu-svm-c", "hhu-vote-c", "hhu"}
 SAFE_ENDINGS = {".json", ".md", ".onnx", ".safetensors", ".hdf5", ".txt", ".parquet"}
 
 
 @pytest.fixture
-def shrink(tiny_encoder):
+def shrink(tiny_encoder, other_examples):
     def shrunk(recipe, **changes):
-        own = dict(recipe.settings)
-        small = {name: value for name, value in SMALL.items() if name in own}
-        small |= {name: tiny_encoder for name in ("base", "embeddings") if own.get(name)}
+        small = SMALL | dict.fromkeys(("base", "embeddings"), tiny_encoder)
+        small |= dict.fromkeys(("pretrain_on", "pseudo_label", "add"), other_examples)
+        small = {name: value for name, value in small.items() if takes(recipe.settings, name)}
         return recipe.using(**small | TINY.get(recipe.name, {}) | changes)
 
     return shrunk
@@ -49,6 +51,8 @@ def test_names_are_unique():
 def test_a_recipe_learns_saves_loads_and_scores_the_same(
     recipe, shrink, tiny_examples, tiny_encoder, tmp_path
 ):
+    if recipe.name in PARSING:
+        pytest.importorskip("en_core_web_sm", reason="needs spaCy's pipeline en_core_web_sm")
     recipe = shrink(recipe)
     texts = [*tiny_examples["text"][:20], "zzyzx", "you", "a lovely garden " * 20 + "you clown"]
     with open_job(read_labelled(tiny_examples), tmp_path / "made", recipe, quiet=True) as job:
