@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import httpx
 import numpy as np
 import pytest
-import uvicorn
 
 from umbrage import Detector, Span
 from umbrage.models import Manifest
@@ -16,6 +15,7 @@ from umbrage.models.folder import seal
 from umbrage.models.perspective_scale import ATTRIBUTES
 from umbrage.results import OUTPUTS
 from umbrage.server import Access, create_app, listen, page_address
+from umbrage.server.running import http_server
 
 RUDENESS = {"idiot": 4.0, "clown": 1.0, "silly": -1.0}
 
@@ -85,7 +85,7 @@ def word_detector(tmp_path_factory):
 @contextmanager
 def serving(detector, access=None, **options):
     app = create_app(detector, access or Access(), **options)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+    server = http_server(app)
     with listen("127.0.0.1", 0) as listener:
         url = page_address(listener)
         thread = threading.Thread(target=server.run, args=[[listener]])

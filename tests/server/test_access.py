@@ -108,3 +108,9 @@ def test_a_failure_is_logged_without_the_text(server, caplog):
     assert server.http.post("/v1/check", json={"text": text}).status_code == 500
     assert "RuntimeError" in caplog.text and "confidential" not in caplog.text
     assert server.http.post("/v1/check", json=TEXT).status_code == 200
+
+
+def test_headers_that_never_end_are_refused(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nCookie: ".ljust(limits.HEAD_BYTES + 1, b"a"))
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")

@@ -83,3 +83,9 @@ def test_the_api_docs_load_only_from_this_server(server):
     links = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert links and "://" not in page
     assert all(server.http.get(link).status_code == 200 for link in links)
+
+
+def test_a_client_that_offers_http_2_as_java_does_is_answered(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    for _ in range(2):
+        assert server.http.post("/v1/check", json={"text": "idiot"}, headers=offer).json()["score"]

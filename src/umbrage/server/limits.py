@@ -1,5 +1,6 @@
 """What one request may ask, and how much may wait. docs/server.md states each of these."""
 
+HEAD_BYTES = 65_536
 BODY_BYTES = 8_000_000
 BATCH_TEXTS = 1_000
 # The Perspective API's own limit on a comment, in UTF-8.

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 
 from umbrage.errors import InputError
 from umbrage.server import limits
+from umbrage.server.connection import Connection
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -34,10 +35,11 @@ def page_address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
-    """Serve until SIGTERM or Ctrl+C, then finish the requests in flight."""
+def http_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
+        http=Connection,
+        log_config=None,
         access_log=False,  # It would print query strings, and those hold keys.
         log_level="warning",
         lifespan="off",
@@ -47,7 +49,12 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         timeout_keep_alive=75,  # Longer than proxies and clients keep an idle connection.
         timeout_graceful_shutdown=limits.SHUTDOWN_SECONDS,
     )
-    server = uvicorn.Server(config)
+    return uvicorn.Server(config)
+
+
+def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve until SIGTERM or Ctrl+C, then finish the requests in flight."""
+    server = http_server(app)
     # Uvicorn raises the signal again once it has stopped, which would make that a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
