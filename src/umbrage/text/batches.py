@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import ceil
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def joined(batches: list[Texts]) -> Texts:
         return [text for batch in batches for text in batch]
     import polars as pl
 
-    return pl.concat(batches)
+    return pl.concat(cast("list[pl.Series]", batches))
 
 
 def in_parallel(

@@ -20,7 +20,7 @@ from umbrage.text.spelling import Words, find_words, letter_grams, padded_number
 WEIGHTS = "lookup.safetensors"
 UNIT = 127  # the int8 that stands for 1.0 in word and letter vectors
 
-_TEXTS_A_TASK = (2048, 16_384)
+_TEXTS_A_TASK = (2048, 16_384)  # fewest and most
 # Both keep the arrays in use within a core's cache.
 _TEXTS_A_BLOCK = 128
 _WORDS_A_BLOCK = 512
@@ -35,8 +35,8 @@ class Lookup:
         self._keys, self._words, self._grams = weights["keys"], weights["words"], weights["grams"]
         self._threads = threads
         filters = weights["filters"]  # by place in the window, width and filter
-        # An answer of 1.0 as an integer, so small that a window's sum fits int8.
         self._window = len(filters)
+        # An answer of 1.0 as an integer, so small that a window's sum fits int8.
         scale = self._most = UNIT // self._window
         # In 4096ths, float32 adds them up exactly, in whatever order.
         self._filters = np.rint(np.hstack(list(filters)) * (scale / UNIT * 4096)) / 4096
@@ -52,7 +52,7 @@ class Lookup:
     def _logits(self, texts: Texts) -> np.ndarray:
         words = find_words(texts)
         answers = self._answers(words)
-        if len(texts) == 1:
+        if len(texts) == 1:  # nothing to sort or pad
             return self._decide(_slide(answers, words.numbers[:, None]))
         firsts = words.counts.cumsum() - words.counts
         by_length = words.counts.argsort()
