@@ -77,7 +77,7 @@ def word_detector(tmp_path_factory):
         runtime = WordRuntime(seal(folder, Manifest(**fields | changes)).outputs)
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("umbrage.models.model._load_runtime", lambda *_: runtime)
-            return Detector(folder, threads=1, **({"policy": policy} if policy else {}))
+            return Detector(folder, threads=1, policy=policy)
 
     return make
 

@@ -51,6 +51,14 @@ def test_an_acknowledged_suggestion_survives_a_kill(serve_command, tmp_path):
     assert json.loads(file.read_bytes()).items() >= {"text": "hi", "offensive": 0}.items()
 
 
+def test_the_policy_applies(serve_command, tmp_path):
+    policy = tmp_path / "policy.toml"
+    policy.write_text('block = ["turnip"]', encoding="utf-8")
+    _, url = serve_command("--policy", policy)
+    answer = post(f"{url}v1/check", {"text": "a turnip", "spans": True}).json()
+    assert (answer["offensive"], answer["status"], answer["spans"]) == (True, "rule", [[2, 8]])
+
+
 def test_a_port_in_use_is_one_line(umbrage, server):
     run = umbrage("serve", "--port", server.port)
     assert run.status == 1 and "--port" in run.err and len(run.err.splitlines()) == 1

@@ -7,6 +7,7 @@ import xlsxwriter
 from playwright.sync_api import expect, sync_playwright
 
 from umbrage.datasets import read_labelled
+from umbrage.policy import Policy
 from umbrage.server import Access
 from umbrage.tables import read_table
 
@@ -108,6 +109,14 @@ def test_the_scanned_file_follows_the_threshold(page, tmp_path):
     table = read_table(file).fill_null("")
     assert table["offensive"].to_list() == ["false", "false", "true", "false", "false"]
     assert table["categories"].to_list() == ["", "", "insult", "", ""]
+
+
+def test_a_policy_outlasts_a_move_of_the_threshold(page, serve, word_detector):
+    page.goto(serve(word_detector(Policy({"insult": 0.6}))).url)
+    open_comments(page)
+    with page.expect_response(lambda response: '"spans":false' in response.request.post_data):
+        page.fill("#threshold", "1")
+    expect(page.locator("#counts")).to_contain_text("2 of 5 flagged")
 
 
 def test_forgetting_leaves_nothing_but_asks_before_losing_decisions(page):

@@ -6,6 +6,7 @@ from googleapiclient.errors import HttpError
 from hypothesis import given
 from hypothesis import strategies as st
 
+from umbrage.policy import Policy
 from umbrage.server import Access, limits
 from umbrage.server.perspective.messages import NAMES
 from umbrage.server.perspective.sentences import sentences
@@ -133,6 +134,18 @@ def test_a_model_without_the_output_or_the_scale_gives_no_score(serve, word_dete
     for attribute, cause in [("TOXICITY", "no Perspective scale"), ("INSULT", "Unknown")]:
         error = http.post(ANALYZE, json=request(attribute=attribute)).json()["error"]
         assert error["code"] == 400 and cause in error["message"]
+
+
+def test_a_policys_words_move_the_scores(serve, word_detector):
+    http = serve(word_detector(Policy(allow=["clown"], block=["bahn"]))).http
+
+    def values(text):
+        body = request(text, requestedAttributes={"TOXICITY": {}, "INSULT": {}})
+        scores = http.post(ANALYZE, json=body).json()["attributeScores"]
+        return {name: scores[name]["summaryScore"]["value"] for name in scores}
+
+    assert max(values("a clown").values()) < 0.1
+    assert values(GERMAN) == {"TOXICITY": 1}
 
 
 def test_googles_client_with_only_its_address_changed(serve, tmp_path):

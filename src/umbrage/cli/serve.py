@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from umbrage.cli.options import ModelOption, ThresholdOption
+from umbrage.cli.options import ModelOption, PolicyOption, ThresholdOption
 from umbrage.cli.printing import say
 
 
@@ -19,7 +19,7 @@ def command(
     ] = False,
     model: ModelOption = "default",
     threshold: ThresholdOption = None,
-    policy: Annotated[Path | None, typer.Option(help="A file of house rules.")] = None,
+    policy: PolicyOption = None,
     keys_file: Annotated[
         Path | None, typer.Option(help="API keys, one a line. UMBRAGE_API_KEYS holds them too.")
     ] = None,
@@ -44,7 +44,7 @@ def command(
     from umbrage.detector import Detector
 
     access = server.Access(host, allow_host or (), server.read_keys(keys_file))
-    detector = Detector(model, threshold, threads=1, **({"policy": policy} if policy else {}))
+    detector = Detector(model, threshold, threads=1, policy=policy)
     detector.explain("go home, you clown")  # The first call loads word lists: not on a user's time.
     app = server.create_app(
         detector, access, threads=threads or thread_pool_size(), feedback=feedback

@@ -95,11 +95,10 @@ def routes(scorer: Scorer) -> APIRouter:
     detector = scorer.detector
     manifest = detector.model.manifest
     name = {"name": manifest.name, "version": manifest.version}
-    policy = getattr(detector, "policy", None)
     about = ModelReply(
         **name,
         checksum=detector.model.checksum,
-        policy_checksum=policy.checksum if policy else None,
+        policy_checksum=detector.policy.checksum if detector.policy else None,
         languages=list(manifest.languages),
         outputs=list(manifest.outputs),
         thresholds=detector.thresholds,

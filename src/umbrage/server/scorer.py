@@ -90,7 +90,8 @@ class Scorer:
         """Give each free thread its share of the waiting requests, as one call."""
         while self._queue and self._busy_threads < self._threads:
             share = -(-self._small_requests // self._threads)
-            group, cost = [], 0
+            group: list[_Waiting] = []
+            cost = 0
             while self._queue and len(group) < share and cost < _CALL_COST // 4:
                 group.append(self._queue.popleft())
                 cost += _cost(group[-1].texts)

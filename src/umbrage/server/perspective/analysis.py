@@ -76,9 +76,9 @@ def _knows(manifest: Manifest, code: str) -> bool:
 
 
 def _value(result: Result, attribute: str, manifest: Manifest) -> float | None:
-    """None for a sentence that was not judged."""
+    """None where the model has not judged, as in foreign text that a blocked word flagged."""
     score = result.scores.get(ATTRIBUTES[attribute])
-    if score is None:
+    if score is None or (result.status == "rule" and score == 0):
         return None
     return round(float(on_scale([score], manifest.perspective_scale[attribute])[0]), 8)
 

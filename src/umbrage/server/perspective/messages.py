@@ -42,7 +42,7 @@ class _Message(BaseModel):
 
 
 class Comment(_Message):
-    text: str = Field("", description=f"At most {limits.COMMENT_BYTES:,} bytes of UTF-8.")
+    text: str = Field(default="", description=f"At most {limits.COMMENT_BYTES:,} bytes of UTF-8.")
     type: Literal["PLAIN_TEXT", "TEXT_TYPE_UNSPECIFIED", "HTML"] = "PLAIN_TEXT"
 
     def checked_text(self) -> str:

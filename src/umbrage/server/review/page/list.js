@@ -87,8 +87,13 @@ function drawTotals() {
 
 const addDetails = debounced(async () => {
   const asked = review;
-  const rows = await asked?.addDetails(pageRows()).catch((error) => showProblem(error.message));
-  if (asked === review) rows?.forEach(redraw);
+  try {
+    // Without a policy the scores alone say what is flagged, so only a download has to wait.
+    if (asked?.model.policy_checksum && (await asked.settle()) && asked === review) filter(shown[place]);
+    else if (asked && asked === review) (await asked.addSpans(pageRows())).forEach(redraw);
+  } catch (error) {
+    showProblem(error.message);
+  }
 }, 100);
 
 function item(row, at) {

@@ -7,8 +7,8 @@ export class Review {
   results = [];
   closed = false;
   #undoable = [];
-  // Results with spans, at the present threshold, for the rows that have been on the screen.
-  #detailed = new Map();
+  // Rows judged again at the page's threshold: for their spans, or because it has crossed them.
+  #again = new Map();
 
   /** `file` is {id, name, content, columns, column, sheet, texts}. */
   constructor(file, model) {
@@ -22,7 +22,7 @@ export class Review {
     const kept = storage.loadWork();
     const fresh = { id: this.file.id, decisions: {}, threshold: null, downloaded: true };
     this.work = kept?.id === this.file.id ? kept : fresh;
-    this.#detailed = new Map();
+    this.#again = new Map();
   }
 
   get finished() {
@@ -48,40 +48,59 @@ export class Review {
   /** Null goes back to the server's own. */
   set threshold(value) {
     this.work.threshold = value;
-    this.#detailed = new Map();
+    this.#again = new Map();
     storage.saveWork(this.work);
   }
 
-  /** True, false, or null for a row that was not judged. No threshold overrules a house rule. */
+  /** Whether the row's score lies between the server's threshold and the page's. */
+  #crossed(row) {
+    const { score } = this.results[row];
+    return score !== null && score >= this.threshold !== score >= this.model.thresholds.offensive;
+  }
+
+  /** True, false, or null for a row that was not judged. */
   flagged(row) {
-    const { offensive, score, status } = this.results[row];
-    const moved = this.work.threshold !== null && status === "ok" && score !== null;
-    return moved ? score >= this.work.threshold : offensive;
+    const { offensive, score } = this.results[row];
+    return this.#crossed(row) ? (this.#again.get(row)?.offensive ?? score >= this.threshold) : offensive;
   }
 
   hasCategory(row, name) {
-    const { offensive, categories, scores } = this.results[row];
+    const { offensive, categories, scores } = this.#again.get(row) ?? this.results[row];
     if (!this.flagged(row)) return false;
     return offensive ? categories.includes(name) : scores[name] >= this.model.thresholds[name];
   }
 
   result(row) {
-    return this.#detailed.get(row) ?? { ...this.results[row], offensive: this.flagged(row) };
+    return this.#again.get(row) ?? { ...this.results[row], offensive: this.flagged(row) };
   }
 
   /** Fetches the spans of the flagged ones among `rows`, and returns those that are new. */
-  async addDetails(rows) {
-    const detailed = this.#detailed;
-    const wanted = rows.filter((row) => this.flagged(row) && !detailed.has(row));
-    await this.#judgeAgain(wanted, true, detailed);
+  async addSpans(rows) {
+    const wanted = rows.filter((row) => this.flagged(row) && !this.#again.get(row)?.spans);
+    await this.#judgeAgain(wanted, true);
     return wanted;
   }
 
-  async #judgeAgain(rows, spans, into, onProgress = () => {}) {
+  /**
+   * Has the server judge the rows that the threshold has crossed, and returns whether there were
+   * any. They gain or lose a target and categories, and a policy may overrule the threshold.
+   */
+  async settle(onProgress) {
+    const open = [...this.results.keys()].filter((row) => this.#crossed(row) && !this.#again.has(row));
+    await this.#judgeAgain(open, false, onProgress);
+    return open.length > 0;
+  }
+
+  async #judgeAgain(rows, spans, onProgress = () => {}) {
+    const again = this.#again;
     const texts = rows.map((row) => this.file.texts[row]);
     let done = 0;
     for await (const results of judge(texts, { spans, threshold: this.work.threshold })) {
-      for (const result of results) into.set(rows[done++], result);
+      if (again !== this.#again) return; // The threshold has moved on.
+      for (const result of results) {
+        const row = rows[done++];
+        if (!again.get(row)?.spans) again.set(row, result);
+      }
       onProgress(done, rows.length);
     }
   }
@@ -134,12 +153,9 @@ export class Review {
   }
 
   async #verdicts(onProgress) {
-    // A row that the threshold has moved gains or loses its target and categories too.
-    const moved = [...this.results.keys()].filter((row) => this.flagged(row) !== this.results[row].offensive);
-    const again = new Map();
-    await this.#judgeAgain(moved, false, again, onProgress);
-    return this.results.map((result, row) => {
-      const { scores, spans, ...verdict } = again.get(row) ?? result;
+    while (await this.settle(onProgress));
+    return this.results.map((_, row) => {
+      const { scores, spans, ...verdict } = this.result(row);
       return verdict;
     });
   }
