@@ -106,7 +106,8 @@ def test_listed_words_are_seen_through_disguises():
 
 
 FRAGMENTS = [
-    *"   \n\x00\x1c\u00a0\u200b\u200d\u0301\u0336\ufe0f*_`~|@#$!.,-/()'\"’“”&;<>[]aAfuckSİΣßс015😂🖕🇫🇺你",
+    *"   \n\x00\x1c\u00a0\u200b\u200d\u0301\u0336\ufe0f",
+    *"*_`~|@#$!.,-/()'\"’“”&;<>[]aAfuckSİΣßс015😂🖕🇫🇺你",
     *("you", "URL", "@USER", "http://", "www.", "&amp;", "&#10;", "<b>", "<a href=", "[b]", "**"),
     *("Word", "idiot", "shit", "ooo", "f u c k", "@user", "#TagName"),
 ]

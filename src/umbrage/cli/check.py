@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from umbrage.cli.options import JsonOption, ModelOption, ThresholdOption
+from umbrage.cli.options import JsonOption, ModelOption, PolicyOption, ThresholdOption
 from umbrage.cli.printing import printable
 from umbrage.results import VERDICT_COLUMNS, Result, Span
 
@@ -19,11 +19,12 @@ def command(
     as_json: JsonOption = False,
     model: ModelOption = "default",
     threshold: ThresholdOption = None,
+    policy: PolicyOption = None,
 ) -> None:
     """Judge texts given on the command line."""
     from umbrage.detector import Detector
 
-    detector = Detector(model, threshold)
+    detector = Detector(model, threshold, policy=policy)
     for text in texts:
         result = detector.check(text)
         if as_json:

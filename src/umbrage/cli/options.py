@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,10 @@ ModelOption = Annotated[
 ThresholdOption = Annotated[
     float | None,
     typer.Option("--threshold", min=0, max=1, help="Flag texts from this score up."),
+]
+PolicyOption = Annotated[
+    Path | None,
+    typer.Option("--policy", help="A TOML file of thresholds, allowed words and blocked words."),
 ]
 ColumnOption = Annotated[
     str | None,

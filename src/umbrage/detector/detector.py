@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from umbrage.detector.inputs import as_column, as_text, each_text
-from umbrage.detector.spans import masked, offending_spans
+from umbrage.detector.spans import masked, merged, offending_spans
 from umbrage.detector.verdicts import Verdicts
 from umbrage.errors import InputError
 from umbrage.models import load_model
+from umbrage.policy import Policy
 from umbrage.results import MAX_TEXT_LENGTH, STATUSES, Result, Span
 from umbrage.text import Texts, clean
 from umbrage.text.batches import as_list, in_parallel, joined, lengths, select
 from umbrage.text.language import english_parts, unsupported
+from umbrage.text.normalise import standard
+from umbrage.text.rewriting import Tracked
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,6 +41,7 @@ class Detector:
         model: "default", "fast", a model folder, or "hf:owner/name".
         threshold: The score from which a text is offensive; by default the model's own.
         threads: How many cores a batch may use; by default all that the process has.
+        policy: House rules: a policy file or a `umbrage.policy.Policy`.
     """
 
     def __init__(
@@ -45,14 +49,22 @@ class Detector:
         model: str | Path = "default",
         threshold: float | None = None,
         threads: int | None = None,
+        policy: str | Path | Policy | None = None,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold must be between 0 and 1, not {threshold}.")
         if threads is not None and threads < 1:
             raise InputError(f"The number of threads must be 1 or more, not {threads}.")
+        self.policy = policy if isinstance(policy, Policy | None) else Policy.load(policy)
         self.model = load_model(model, threads)
+        self._normaliser = self.policy.normaliser if self.policy else standard()
         self._threads = threads
         self.thresholds = dict(self.model.manifest.thresholds)
+        self._house_thresholds = dict(self.policy.thresholds) if self.policy else {}
+        if self.policy:
+            self.policy.require(self.model.manifest.outputs)
+        house_threshold = self._house_thresholds.pop("offensive", None)
+        threshold = house_threshold if threshold is None else threshold
         if threshold is not None:
             if "offensive" not in self.thresholds:
                 raise InputError("This model gives no offensive score for a threshold to cut.")
@@ -103,7 +115,15 @@ class Detector:
         return masked(text, self._spans(as_text(text)) or [Span(0, len(text))])
 
     def _spans(self, flagged: str) -> list[Span]:
-        return offending_spans(flagged, self.model, self.thresholds["offensive"])
+        if self.policy:
+            blocked, cleaned = self.policy.locate(flagged)
+        else:
+            blocked, cleaned = [], Tracked(*self._normaliser.with_offsets(flagged))
+        # A model always blames something, even in a text that only a blocked word flagged.
+        if blocked and not self._flags(self.model.score([cleaned.text]))[0]:
+            return merged(blocked, flagged)
+        blamed = offending_spans(cleaned, self.model, self.thresholds["offensive"])
+        return merged(blocked + blamed, flagged)
 
     def _judge(self, texts: Texts) -> Verdicts:
         outputs = self.model.manifest.outputs
@@ -113,28 +133,58 @@ class Detector:
         for part in _parts(sizes):
             fits = sizes[part] <= MAX_TEXT_LENGTH
             scores[part][fits], status[part][fits] = self._score(select(texts[part], fits))
-        return Verdicts(dict(zip(outputs, scores.T, strict=True)), status, self.thresholds)
+        return self._verdicts(scores, status)
+
+    def _verdicts(self, scores: np.ndarray, status: np.ndarray) -> Verdicts:
+        by_name = dict(zip(self.model.manifest.outputs, scores.T, strict=True))
+        return Verdicts(by_name, status, self.thresholds, self._house_thresholds)
+
+    def _flags(self, scores: np.ndarray) -> np.ndarray:
+        return self._verdicts(scores, np.zeros(len(scores), dtype=np.int64)).offensive == 1
 
     def _score(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """Scores and statuses of texts within the limit."""
-        manifest = self.model.manifest
         prepared = in_parallel(self._prepare, texts, _TEXTS_A_TASK, self._threads)
         plain = joined([part for part, _ in prepared])
         foreign = np.concatenate([part for _, part in prepared])
+        scores = self._model_scores(texts, plain, foreign)
+        ruled = self._apply_lists(self.policy, plain, foreign, scores) if self.policy else []
+        status = np.where(np.isnan(scores[:, 0]), STATUSES.index("unsupported_language"), 0)
+        status[ruled] = STATUSES.index("rule")
+        return scores, status
+
+    def _apply_lists(
+        self, policy: Policy, plain: Texts, foreign: np.ndarray, scores: np.ndarray
+    ) -> list[int]:
+        """Change `scores` as the word lists say, and give the rows whose verdict they decided."""
+        blocked, allowed, neutral = policy.screen(plain)
+        cleared = []
+        if allowed:
+            was_flagged = self._flags(scores[allowed])
+            scores[allowed] = again = self._model_scores(neutral, neutral, foreign[allowed])
+            cleared = list(compress(allowed, was_flagged & ~self._flags(again) & ~foreign[allowed]))
+        if blocked:
+            scores[blocked] = np.nan_to_num(scores[blocked])
+            scores[blocked, 0] = 1
+        return blocked + cleared
+
+    def _model_scores(self, texts: Texts, plain: Texts, foreign: np.ndarray) -> np.ndarray:
+        """NaN for foreign text, unless English abuse stands out in it."""
+        manifest = self.model.manifest
         cleaned = plain if manifest.profile == "standard" else clean(texts, manifest.profile)
         threshold = self.thresholds.get("offensive", 1.0)
+        lowest = min([threshold, *self._house_thresholds.values()])
         scores = np.full((len(texts), len(manifest.outputs)), np.nan)
-        scores[~foreign] = self.model.score_cleaned(select(cleaned, ~foreign), threshold)
+        scores[~foreign] = self.model.score_cleaned(select(cleaned, ~foreign), lowest)
         if foreign.any() and "en" in manifest.languages and "offensive" in manifest.outputs:
             english = self.model.score([english_parts(t) for t in as_list(select(plain, foreign))])
             english[english[:, 0] < max(threshold, _UNMISTAKABLE)] = np.nan
             scores[foreign] = english
-        unjudged = np.isnan(scores[:, 0])
-        return scores, np.where(unjudged, STATUSES.index("unsupported_language"), 0)
+        return scores
 
     def _prepare(self, texts: Texts) -> tuple[Texts, np.ndarray]:
         """The normalised texts, and which of them are in a language that the model lacks."""
-        plain = clean(texts, "standard")
+        plain = self._normaliser(texts)
         return plain, unsupported(plain, self.model.manifest.languages)
 
 

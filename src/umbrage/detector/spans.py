@@ -5,17 +5,17 @@ import re
 from umbrage.models import Model
 from umbrage.models.runtimes import Explainer
 from umbrage.results import Span
-from umbrage.text.normalise import normalise_with_offsets
+from umbrage.text.rewriting import Tracked
 from umbrage.text.windows import windows
 
 _WORD = re.compile(r"\w+(?:['*]+\w+)*")
 
 
-def offending_spans(text: str, model: Model, threshold: float) -> list[Span]:
-    """The spans of a flagged text, in order, as offsets into it; none if nothing stands out."""
+def offending_spans(text: Tracked, model: Model, threshold: float) -> list[Span]:
+    """The blamed words of a flagged, normalised text, as offsets into the original, if any."""
     if not isinstance(model.runtime, Explainer):
         return []
-    cleaned, starts, ends = normalise_with_offsets(text)
+    cleaned, starts, ends = text.text, text.starts, text.ends
     setting = model.manifest.windows
     places = windows(cleaned, setting.size, setting.overlap)
     pieces = [cleaned[start:end] for start, end in places]
@@ -29,7 +29,11 @@ def offending_spans(text: str, model: Model, threshold: float) -> list[Span]:
                 blamed[place.start + span.start] = 1
     # A word is blamed whole, so that a mask never leaves half of it to be read.
     words = [word.span() for word in _WORD.finditer(cleaned) if any(blamed[slice(*word.span())])]
-    return merged([Span(int(starts[start]), int(ends[end - 1])) for start, end in words], text)
+    return [
+        Span(starts[first], ends[last - 1])
+        for first, last in words
+        if starts[first] < ends[last - 1]
+    ]
 
 
 def merged(spans: list[Span], text: str) -> list[Span]:

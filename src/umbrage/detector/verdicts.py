@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,11 +27,15 @@ class Verdicts:
     """Each level is answered only where the level above, if the model has it, says yes.
 
     `scores` holds an array for each output, with NaN for a text that was not judged, and
-    `status` holds indices into STATUSES.
+    `status` holds indices into STATUSES. `house` holds a policy's thresholds for categories.
     """
 
     def __init__(
-        self, scores: Mapping[str, np.ndarray], status: np.ndarray, thresholds: Mapping[str, float]
+        self,
+        scores: Mapping[str, np.ndarray],
+        status: np.ndarray,
+        thresholds: Mapping[str, float],
+        house: Mapping[str, float] = MappingProxyType({}),
     ) -> None:
         self.scores = scores
         self.status = status
@@ -38,11 +43,15 @@ class Verdicts:
         self.categories = np.zeros(len(status), dtype=np.int64)
 
         def says(name: str) -> np.ndarray:
-            return scores[name] >= thresholds[name]
+            return scores[name] >= house.get(name, thresholds[name])
 
         applies = self._judged = ~np.isnan(next(iter(scores.values())))
         if "offensive" in scores:
-            self.offensive = np.where(applies, says("offensive"), _NONE)
+            flagged = says("offensive")
+            if house:
+                blocked = (status == STATUSES.index("rule")) & (scores["offensive"] == 1)
+                flagged = blocked | _by_house_rules(flagged, scores, thresholds, house)
+            self.offensive = np.where(applies, flagged, _NONE)
             applies = self.offensive == 1
         if not applies.any():
             return
@@ -97,3 +106,19 @@ class Verdicts:
         if all_scores:
             columns |= {f"score_{name}": score(name) for name in self.scores if name != "offensive"}
         return pl.DataFrame(columns)
+
+
+def _by_house_rules(
+    flagged: np.ndarray,
+    scores: Mapping[str, np.ndarray],
+    thresholds: Mapping[str, float],
+    house: Mapping[str, float],
+) -> np.ndarray:
+    """A named category flags a text by itself; a tolerated one excuses it if no other applies."""
+    names = [name for name in CATEGORIES if name in scores]
+    applies = np.array([scores[name] >= house.get(name, thresholds[name]) for name in names])
+    is_named = np.array([name in house for name in names])
+    is_tolerated = np.array([house.get(name, 0) > thresholds[name] for name in names])
+    strongest = np.argmax([scores[name] for name in names], axis=0)
+    excused = is_tolerated[strongest] & ~applies.any(axis=0)
+    return (flagged & ~excused) | applies[is_named].any(axis=0)
