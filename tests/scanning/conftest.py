@@ -5,9 +5,16 @@ import sys
 import pytest
 
 from umbrage.detector import Detector
+from umbrage.models.folder import BUNDLED
 from umbrage.scanning import judge
 
-_shared_detector = functools.cache(Detector)
+_loaded = functools.cache(Detector)
+
+
+def _shared_detector(model, threshold, threads, policy):
+    """Load a bundled model once for all tests. A test's own files are read anew."""
+    load = Detector if policy or model not in BUNDLED else _loaded
+    return load(model, threshold, threads, policy)
 
 
 @pytest.fixture(autouse=True)

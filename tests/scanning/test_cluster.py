@@ -33,9 +33,10 @@ def test_a_cluster_that_loses_a_node_gives_the_local_scans_rows(umbrage, save, t
     shutil.copytree(locate("default"), "my-model")
     for part in range(3):
         words = ("kind soul", "stupid &amp; ugly idiot")
-        rows = (f"{n},you are {words[n % 2]} number {n} of {part}\n" for n in range(3000))
+        rows = (f"{n},you are {words[n % 2]} number {n} of {part}\n" for n in range(1500))
         save(f"in/{part}.csv", "id,text\n" + "".join(rows))
-    arguments = ["in", "--model", "my-model", "--all-scores", "-o"]
+    save("rules.toml", 'block = ["number 8 of"]')
+    arguments = ["in", "--model", "my-model", "--policy", "rules.toml", "--all-scores", "-o"]
     # Ray's sockets need a short path.
     with tempfile.TemporaryDirectory() as nodes:
         settings = {

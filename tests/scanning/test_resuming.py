@@ -10,7 +10,7 @@ import pytest
 from filelock import FileLock
 
 from umbrage.models.folder import MANIFEST, locate
-from umbrage.scanning import job, partial
+from umbrage.scanning import local, partial
 from umbrage.tables import read_table
 from umbrage.tables.formats import WRITTEN
 from umbrage.tables.writing import Writer
@@ -24,8 +24,8 @@ def interrupt(umbrage, save, monkeypatch):
     for name, ids in (("in/a.csv", IDS[:4]), ("in/b.csv", IDS[4:])):
         save(name, "id,text\n" + "".join(f"{number},=text {number}\n" for number in ids))
     monkeypatch.setattr(partial, "_SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(job, "_FIRST_STEP_ROWS", 4)
-    monkeypatch.setattr(job, "_MOST_STEP_ROWS", 4)
+    monkeypatch.setattr(local, "_FIRST_STEP_ROWS", 4)
+    monkeypatch.setattr(local, "_MOST_STEP_ROWS", 4)
     append = Writer.append
 
     def interrupt(*arguments, error=KeyboardInterrupt):
@@ -67,10 +67,17 @@ def edit_model():
     return []
 
 
-@pytest.mark.parametrize("change", [edit_input, edit_model, lambda: ["--threshold", "0.9"]])
-def test_a_changed_job_starts_over(umbrage, interrupt, change):
+def edit_policy():
+    Path("rules.toml").write_text('block = ["text"]', encoding="utf-8")
+    return []
+
+
+@pytest.mark.parametrize("change", [edit_input, edit_model, edit_policy, lambda: ["--spans"]])
+def test_a_changed_job_starts_over(umbrage, interrupt, save, change):
     arguments = ["-o", "out.csv", "--model", shutil.copytree(locate("default"), "model")]
+    arguments += ["--policy", save("rules.toml", 'block = ["other"]')]
     interrupt(*arguments)
+    assert Path(".out.csv.partial/progress.json").exists()
     run = umbrage("scan", "in", *arguments, *change())
     assert "Resuming" not in run.err
     assert read_table("out.csv")["id"].to_list() == IDS

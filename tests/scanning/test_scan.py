@@ -120,6 +120,14 @@ def test_options_reach_the_detector(umbrage, save):
     assert row["offensive"] and "score_targeted" in row
 
 
+def test_a_policy_decides_and_is_counted(umbrage, save):
+    policy = save("rules.toml", 'block = ["help"]')
+    run = umbrage("scan", save("a.txt", KIND), "--policy", policy, "--censor")
+    (row,) = json_rows(run.out)
+    assert (row["text"], row["status"]) == ("thanks for the ****", "rule")
+    assert "rule 1" in run.err
+
+
 @pytest.mark.parametrize("ending", WRITTEN)
 def test_a_header_alone_gives_a_header_alone(umbrage, save, ending):
     run = umbrage("scan", save("a.csv", "id,text\n"), "-o", f"out.{ending}")

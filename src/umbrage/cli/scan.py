@@ -36,7 +36,7 @@ def command(
     ] = False,
     model: options.ModelOption = "default",
     threshold: options.ThresholdOption = None,
-    policy: Annotated[Path | None, typer.Option(help="A policy file of your own rules.")] = None,
+    policy: options.PolicyOption = None,
     force: options.ForceOption = False,
     threads: Annotated[int | None, typer.Option(min=1, help="How many cores to use.")] = None,
     ray: Annotated[

@@ -18,8 +18,7 @@ from rich.text import Text
 from umbrage.cli.printing import printable, say
 from umbrage.results import STATUSES, TARGETS
 from umbrage.scanning.inputs import Input
-from umbrage.scanning.job import Judged
-from umbrage.scanning.judge import MASKED
+from umbrage.scanning.judge import MASKED, Judged
 from umbrage.scanning.summary import Summary
 
 _WORST_ROWS = 10

@@ -22,7 +22,7 @@ from ray.exceptions import RayError
 from umbrage.errors import UmbrageError
 from umbrage.files import cache_folder
 from umbrage.scanning.inputs import Input
-from umbrage.scanning.judge import Judge
+from umbrage.scanning.judge import Judge, Judged
 from umbrage.scanning.options import Judging
 from umbrage.tables import atomic_output
 
@@ -37,7 +37,7 @@ _MODEL, _POLICY = "model", "policy"
 
 def judge_on_cluster(
     address: str, work: Sequence[tuple[Input, int]], judge: Judge
-) -> Iterator[tuple[Input, pl.DataFrame, pl.DataFrame]]:
+) -> Iterator[Judged]:
     """Each batch with its verdicts, in order. Ray runs a lost task again on another node."""
     # Ray prints its news, such as a node's death, where a pipe expects rows.
     with redirect_stdout(sys.stderr), _connected(address):
@@ -49,7 +49,7 @@ def judge_on_cluster(
                     while waiting.is_empty():
                         waiting = next(answers)
                     size = min(rest.height, waiting.height)
-                    yield source, rest.head(size), waiting.head(size)
+                    yield Judged(source, rest.head(size), waiting.head(size))
                     rest, waiting = rest.slice(size), waiting.slice(size)
 
 

@@ -1,35 +1,22 @@
 """The scan itself: read, judge, count, write."""
 
 import hashlib
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
-
-import polars as pl
+from typing import BinaryIO
 
 from umbrage.errors import InputError, needs_extra
 from umbrage.files import sha256
 from umbrage.scanning.inputs import Input, remaining
-from umbrage.scanning.judge import Judge
+from umbrage.scanning.judge import Judge, Judged
+from umbrage.scanning.local import judge_here
 from umbrage.scanning.partial import PartialOutput
 from umbrage.scanning.rows import Rows
 from umbrage.scanning.summary import Summary
 from umbrage.tables.formats import output_format
 from umbrage.tables.writing import Writer
-
-# Whatever the model's speed, a step takes about this long: progress shows, and a kill loses little.
-_STEP_SECONDS = 1.0
-_FIRST_STEP_ROWS = 128
-_MOST_STEP_ROWS = 65_536
-
-
-class Judged(NamedTuple):
-    source: Input
-    batch: pl.DataFrame
-    verdicts: pl.DataFrame
 
 
 class Scan:
@@ -63,8 +50,8 @@ class Scan:
                 from umbrage.scanning.cluster import judge_on_cluster
             steps = judge_on_cluster(self._ray, work, self._judge)
         else:
-            steps = _judge_here(work, self._judge)
-        for step in map(Judged._make, steps):
+            steps = judge_here(work, self._judge)
+        for step in steps:
             self.summary.add(step.verdicts)
             yield step
             self._progress(self.summary.rows)
@@ -94,30 +81,15 @@ class Scan:
 
     def _fingerprint(self) -> str:
         """Changes with anything that could change a row of the output."""
-        options = self._judge.options
+        options, detector = self._judge.options, self._judge.detector
         facts = (
             version("umbrage"),
             self._name_sources,
-            replace(options, model=self._judge.detector.model.checksum, policy=None),
-            options.policy and sha256(options.policy),
+            replace(options, model=detector.model.checksum, policy=None),
+            detector.policy and detector.policy.checksum,
             [
                 (s.name, s.path and sha256(s.path), s.format, s.table.part, s.column)
                 for s in self._inputs
             ],
         )
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
-
-
-def _judge_here(
-    work: Sequence[tuple[Input, int]], judge: Judge
-) -> Iterator[tuple[Input, pl.DataFrame, pl.DataFrame]]:
-    size = _FIRST_STEP_ROWS
-    for source, skip in work:
-        for rest in source.batches(skip):
-            while rest.height:
-                batch, rest = rest.head(size), rest.slice(size)
-                started = time.perf_counter()
-                verdicts = judge(source.texts(batch))
-                rate = batch.height / max(time.perf_counter() - started, 1e-6)
-                size = min(max(int(rate * _STEP_SECONDS), _FIRST_STEP_ROWS), _MOST_STEP_ROWS)
-                yield source, batch, verdicts

@@ -1,8 +1,11 @@
 """Judging texts as a file holds them. A local scan and a cluster's workers both run this."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from umbrage.detector import Detector
+from umbrage.scanning.inputs import Input
 from umbrage.scanning.options import Judging
 from umbrage.tables import markup
 
@@ -10,13 +13,20 @@ from umbrage.tables import markup
 MASKED = "masked"
 
 
+class Judged(NamedTuple):
+    """Some rows of an input, and a row of verdicts for each."""
+
+    source: Input
+    batch: pl.DataFrame
+    verdicts: pl.DataFrame
+
+
 class Judge:
     """Scores texts with their HTML decoded, and points spans and masks back at the originals."""
 
     def __init__(self, options: Judging, threads: int | None) -> None:
         self.options = options
-        policy = {"policy": options.policy} if options.policy else {}
-        self.detector = Detector(options.model, options.threshold, threads, **policy)
+        self.detector = Detector(options.model, options.threshold, threads, options.policy)
         self.schema = self(pl.Series(dtype=pl.String)).schema
 
     def __call__(self, written: pl.Series) -> pl.DataFrame:

@@ -27,6 +27,7 @@ def open_parquet(path: Path, name: str) -> Table:
             rows, done, size = scan(), 0, _FIRST_ROWS
             while len(batch := rows.slice(done, size).collect()):
                 done += batch.height
+                # Polars' estimate leaves out the 16 bytes that even an empty string takes.
                 row_bytes = batch.estimated_size() / batch.height + 16 * batch.width
                 size = max(1, int(_BATCH_BYTES / row_bytes))
                 yield batch
