@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-import numpy as np
 import polars as pl
 
 from umbrage.text.rewriting import Rule, Step, When
 from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS
+from umbrage.text.spelling import merge_repeats
 
 if TYPE_CHECKING:
     from umbrage.text.normalise import Normaliser
@@ -24,8 +24,9 @@ def normalise_column(texts: pl.Series, normaliser: Normaliser) -> pl.Series:
     # BEFORE leaves no line break, so one more token can mark where each text ends.
     lists = (_rewrite(texts, BEFORE) + " \n").str.split(" ")
     tokens = lists.explode()
-    rows, places = _distinct(tokens)
+    rows, places = merge_repeats(tokens.hash().to_numpy())
     cleaned = _clean(tokens.gather(rows), normaliser).append(pl.Series(["\n"]))
+    places = places.copy()
     places[lists.list.len().cum_sum().to_numpy() - 1] = len(rows)
     lines = cleaned.rechunk().gather(places).str.join(" ").str.split("\n").explode()
     return _rewrite(lines[:-1].str.strip_chars(" "), normaliser.after_rules).rename(texts.name)
@@ -42,25 +43,6 @@ def _clean(distinct: pl.Series, normaliser: Normaliser) -> pl.Series:
     lower = _put(lower, easy, _rewrite(distinct.gather(easy), SHORTCUTS).str.to_lowercase())
     lower = _put(lower, hard, list(map(normaliser.token, distinct.gather(hard).to_list())))
     return lower.replace("", None)
-
-
-def _distinct(tokens: pl.Series) -> tuple[np.ndarray, np.ndarray]:
-    """Rows that hold every different token, and the place among them of each token.
-
-    A table without probing is quicker than `unique` and a join; a token that loses its slot to
-    another just stays in the answer more than once.
-    """
-    hashes = tokens.hash().to_numpy()
-    rows = np.arange(len(tokens), dtype=np.uint32)
-    size = 1 << len(tokens).bit_length()
-    slots = (hashes & np.uint64(size - 1)).view(np.int64)
-    table = np.empty(size, dtype=np.uint32)
-    table[slots] = rows
-    twins = table.take(slots)
-    twins = np.where(hashes.take(twins) == hashes, twins, rows)
-    kept = np.flatnonzero(twins == rows)
-    table[kept] = rows[: len(kept)]
-    return kept, table.take(twins)
 
 
 def _rewrite(texts: pl.Series, steps: Iterable[Step]) -> pl.Series:

@@ -10,7 +10,7 @@ characters, no look-around, and none of \\b, \\d, \\s or \\w.
 
 import html
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from umbrage.text import characters
 from umbrage.text.characters import EMOJI, FLAG_LETTERS, MARKS
@@ -27,7 +27,10 @@ _BLOCK_TAGS = "br|p|div|li|ul|ol|pre|blockquote|img|h[1-6]"
 _BB_TAGS = "b|i|u|s|url|img|code|color|size|font|quote|spoiler|center"
 
 _URL_TAIL = "[!#-'*-;=?-Z_a-z~]*"
-_OPENING, _CLOSING = '^[".(]?', """[.,!?:;"')]{0,3}$"""
+# Digits stand for letters only in ones and twos, and then seldom 2, 6, 8 or 9.
+_NUMBER = "(?:[0-9]?[2689][0-9]?|[0-9]{3,4})"
+_NO_LEET = f"(?:[A-Za-z_]{{3,30}}|[A-Za-z_]{{0,30}}{_NUMBER}[A-Za-z_]{{1,30}})[0-9]*"
+_CLOSING = """[.,!?:;"')]{0,3}$"""
 # Too short to need splitting, and no colour such as #fff.
 _SHORT_NAME = "[G-Zg-z][A-Za-z]{0,7}|[A-Fa-f]{1,2}[G-Zg-z][A-Za-z]{0,5}"
 _CAMEL_CASE = "[A-Za-z]{0,20}(?:[a-z][A-Z]|[A-Z][A-Z][a-z])[A-Za-z]{0,40}"
@@ -52,10 +55,11 @@ HINT_BREAKS = "[-.,/_]"
 # The commonest odd tokens, which Polars can then clean without Python.
 SHORTCUTS = (
     When(
-        f"{_OPENING}@[A-Za-z_]{{3,}}[0-9]*{_CLOSING}",
+        f"""^(?:[".(“]|&#8220;)?@{_NO_LEET}{_CLOSING}""",
         Rule("@[A-Za-z0-9_]+", HANDLE),
+        Rule("“|&#8220;", '"'),
     ),
-    When(f"^https?://{_URL_TAIL}$", Rule(".+", LINK)),
+    When(f'^https?://{_URL_TAIL}"?$', Rule('^[^"]+', LINK), Rule('"', ' "')),
     When(
         f"^#(?:{_SHORT_NAME}|{_CAMEL_CASE})[0-9]*{_CLOSING}",
         Rule("#", ""),
@@ -63,12 +67,13 @@ SHORTCUTS = (
         Rule("([A-Z])([A-Z][a-z]|[0-9])", r"\1 \2"),
     ),
     When(
-        f"^[“‘]?[A-Za-z]+(?:’[a-z]+|[.,!?]?[”’]){_CLOSING}|^[“‘][A-Za-z]+{_CLOSING}",
+        f"^[“‘]?[A-Za-z]+(?:’[a-z]+|[.,!?]?[”’]|…$){_CLOSING}|^[“‘][A-Za-z]+{_CLOSING}",
         Rule("[‘’]", "'"),
         Rule("[“”]", '"'),
+        Rule("…", "..."),
     ),
     When(
-        "^[A-Za-z]*(?:[.]{3,}[A-Za-z]*|[!?]{4,})$",
+        "^[A-Za-z]*(?:[.]{3,}(?:[A-Za-z]+(?:'[a-z]+|,)?)?|[!?]{4,})\"?$",
         *(Rule(f"[{mark}]{{4,}}", mark * 3) for mark in ".!?"),
     ),
     When(f"^[$]?[0-9]+(?:[.,][0-9]+)?(?:[kKmM%]|st|nd|rd|th|[ap]m)?{_CLOSING}"),
@@ -157,6 +162,7 @@ def _with_a_space(word: str) -> str:
     return f"{word[0]}(?:{'|'.join(ways)})"
 
 
+@lru_cache(maxsize=1 << 12)
 def _decode_entity(entity: str) -> str:
     # Text that was escaped twice is common in exports.
     return html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", entity))
@@ -164,7 +170,7 @@ def _decode_entity(entity: str) -> str:
 
 def _read_handle(handle: str, lexicon: Lexicon) -> str:
     """A handle becomes one token, unless it is a disguise (@ss) or the name is an insult."""
-    if (word := unmask(handle, lexicon)) in lexicon.targets:
+    if len(handle) < 12 and (word := unmask(handle, lexicon)) in lexicon.targets:
         return word
     name = unmask(handle[1:], lexicon)
     if name.lower() not in lexicon.targets and " " not in name:
