@@ -99,3 +99,14 @@ def tiny_encoder(tmp_path_factory, tiny_examples):
     torch.manual_seed(0)
     BertModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_examples, tiny_encoder):
+    """The folder of a three-level model trained on `tiny_examples`. Copy it before changing it."""
+    from umbrage.training import train
+
+    folder = tmp_path_factory.mktemp("models") / "tiny"
+    settings = {"base": tiny_encoder, "epochs": 12, "learning_rate": 3e-3, "batch_size": 16}
+    train(tiny_examples, folder, "multitask", quiet=True, freeze_embeddings=False, **settings)
+    return folder

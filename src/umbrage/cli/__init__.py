@@ -1,5 +1,6 @@
 """The `umbrage` command. Each subcommand is the function `command` in the module of its name."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -42,6 +43,8 @@ def _umbrage(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal or pipe takes emoji
     # Rich's tracebacks can quote local variables, and those hold users' text.
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_umbrage)

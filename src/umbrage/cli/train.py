@@ -20,6 +20,12 @@ def command(
     level: Annotated[str | None, typer.Option(help="The level to learn: a, b or c.")] = None,
     epochs: Annotated[int | None, typer.Option(help="Passes over the data.")] = None,
     seed: Annotated[int | None, typer.Option(help="The random seed.")] = None,
+    pretrain: Annotated[
+        str | None, typer.Option(help="Labelled data to learn from first: a file or a name.")
+    ] = None,
+    pseudo_label: Annotated[
+        str | None, typer.Option(help="Texts to label and then learn from too: a file or a name.")
+    ] = None,
     assignments: options.SetOption = None,
     column: options.ColumnOption = None,
     label_column: options.LabelColumnOption = None,
@@ -32,6 +38,7 @@ def command(
     from umbrage.datasets import read_labelled
     from umbrage.training import train
     from umbrage.training.recipes import find_recipe
+    from umbrage.training.transfer import pretrained, pseudo_labelled
 
     changes = options.changed_settings(
         assignments,
@@ -41,7 +48,12 @@ def command(
         epochs=epochs,
         seed=seed,
     )
-    chosen = find_recipe(recipe).using(**changes)
+    chosen = find_recipe(recipe)
+    if pretrain:
+        chosen = pretrained(chosen, pretrain)
+    if pseudo_label:
+        chosen = pseudo_labelled(chosen, pseudo_label)
+    chosen = chosen.using(**changes)
     labelled = read_labelled(
         data, column=column, label_column=label_column, positive=positive, sheet=sheet
     )

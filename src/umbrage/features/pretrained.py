@@ -14,12 +14,12 @@ from umbrage.errors import DownloadError
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def load_encoder(name: str) -> tuple[Any, Tokenizer]:
+def load_encoder(name: str, kind: Any = AutoModel) -> tuple[Any, Tokenizer]:
     """The encoder in float32, and its tokenizer, which neither pads nor cuts."""
     name = name.removeprefix("hf:")
     try:
         with _quiet():
-            encoder = AutoModel.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+            encoder = kind.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         reason = str(error).splitlines()[0]

@@ -58,7 +58,8 @@ class Model:
         outputs = self.manifest.outputs
         scores = np.zeros((len(cleaned), len(outputs)), dtype=np.float32)
         screen = lowest_threshold >= (self.manifest.first_pass_cutoff or np.inf)
-        worded = has_words(cleaned)
+        # Members clean for themselves, and an emoji then becomes words.
+        worded = lengths(cleaned) > 0 if self.manifest.profile == "none" else has_words(cleaned)
         long = lengths(cleaned) > self.manifest.windows.size
         for rows, read in ((worded & ~long, self._read), (worded & long, self._read_in_windows)):
             if rows.any():

@@ -12,6 +12,7 @@ import polars as pl
 import torch
 
 from umbrage.evaluation.metrics import level_metrics
+from umbrage.features.cache import caching
 from umbrage.models import Manifest, Model
 from umbrage.models.folder import CARD, seal
 from umbrage.models.probabilities import logits_of
@@ -23,6 +24,7 @@ from umbrage.training.job import Job
 from umbrage.training.recipe import Recipe
 
 
+@caching()
 def build(recipe: Recipe[Any], job: Job) -> Model:
     """Make a whole model in the job's folder. A recipe calls this for its members too."""
     settings = recipe.settings
@@ -33,7 +35,7 @@ def build(recipe: Recipe[Any], job: Job) -> Model:
     torch.manual_seed(job.seed)
     draft = recipe.fit(job, settings)
     if settings.calibrate:
-        draft = _calibrated(draft, job)
+        draft = calibrated(draft, job)
     training = {
         "recipe": recipe.name,
         "settings": without_paths(settings.model_dump(mode="json")),
@@ -77,8 +79,10 @@ def without_paths(value: Any) -> Any:
     return value
 
 
-def _calibrated(draft: Manifest, job: Job) -> Manifest:
+def calibrated(draft: Manifest, job: Job) -> Manifest:
     """The draft with calibration and thresholds for the outputs that its recipe left open."""
+    if draft.calibration.keys() >= set(draft.outputs):
+        return draft
     # Each output is measured on its own: not raised by a category, nor guessed by a first pass.
     bare = {"calibration": {}, "first_pass_cutoff": None, "thresholds": dict.fromkeys(OUTPUTS, 2)}
     scores = Model(job.folder, draft.model_copy(update=bare)).score(job.validation["text"])

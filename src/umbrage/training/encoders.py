@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from umbrage.networks.encoder import EncoderClassifier
 from umbrage.text import clean
 from umbrage.text.batches import as_list
 from umbrage.training.batches import label_matrix, sequence_rows
-from umbrage.training.export import export_encoder
+from umbrage.training.export import export_encoder, rebuild_encoder
 from umbrage.training.job import Job
 from umbrage.training.loop import Schedule, fit
 from umbrage.training.recipe import Settings
@@ -51,8 +52,13 @@ def fine_tune(
     job: Job, settings: EncoderSettings, outputs: tuple[str, ...], head: str = "attention"
 ) -> Manifest:
     """Fine-tune `settings.base` on the job's examples, and export it."""
-    encoder, tokenizer = load_encoder(settings.base)
-    network = EncoderClassifier(encoder, head, len(outputs))
+    if job.start:
+        network, tokenizer = rebuild_encoder(job.start.folder, job.start.manifest)
+        if job.start.manifest.outputs != outputs:
+            network = EncoderClassifier(network.encoder, head, len(outputs))
+    else:
+        encoder, tokenizer = load_encoder(settings.base)
+        network = EncoderClassifier(encoder, head, len(outputs))
     fit_encoder(network, tokenizer, cleaned(job.train, settings.profile), outputs, settings, job)
     return save_encoder(network, tokenizer, outputs, settings.profile, job)
 
@@ -67,31 +73,31 @@ def fit_encoder(
     stage: str = "training",
 ) -> None:
     """Train on cleaned examples, which may have `spans` and a `weight`."""
-    tokenizer = cutting(tokenizer, min(most_tokens(network.encoder), settings.max_tokens))
-    marks_tokens = network.span_head is not None
-    ids: list[np.ndarray] = []
-    marks: list[np.ndarray] = []
-    for part in lessons.iter_slices(_ROWS_AT_ONCE):
-        encodings = tokenizer.encode_batch(part["text"].to_list())
-        ids += [np.array(encoding.ids, dtype=np.int64) for encoding in encodings]
-        if marks_tokens:
-            offsets = (encoding.offsets for encoding in encodings)
-            marks += map(token_labels, offsets, part["spans"].to_list())
-    rows = replace(
-        sequence_rows(ids, label_matrix(lessons, outputs)),
-        weights=lessons["weight"].to_numpy() if "weight" in lessons.columns else None,
-        token_labels=marks if marks_tokens else None,
-    )
+    limit = min(most_tokens(network.encoder), settings.max_tokens)
+    ids, offsets = tokenize(lessons["text"], tokenizer, limit)
+    rows = sequence_rows(ids, label_matrix(lessons, outputs))
+    if "weight" in lessons.columns:
+        rows = replace(rows, weights=lessons["weight"].to_numpy())
+    if network.span_head is not None:
+        marks = list(map(token_labels, offsets, lessons["spans"].to_list()))
+        rows = replace(rows, token_labels=marks)
     network.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     fit(network, outputs, rows, None, settings.schedule(), job, stage)
 
 
-def cutting(tokenizer: Tokenizer, max_tokens: int) -> Tokenizer:
-    """A copy of the tokenizer that cuts texts short."""
-    copy = Tokenizer.from_str(tokenizer.to_str())
-    copy.encode_special_tokens = True
-    copy.enable_truncation(max_tokens)
-    return copy
+def tokenize(
+    texts: pl.Series, tokenizer: Tokenizer, limit: int
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The ids of each text's first `limit` tokens, and their offsets into it."""
+    tokenizer = Tokenizer.from_str(tokenizer.to_str())
+    tokenizer.encode_special_tokens = True
+    tokenizer.enable_truncation(limit)
+    ids, offsets = [], []
+    for start in range(0, len(texts), _ROWS_AT_ONCE):
+        for encoding in tokenizer.encode_batch(texts.slice(start, _ROWS_AT_ONCE).to_list()):
+            ids.append(np.array(encoding.ids, dtype=np.int64))
+            offsets.append(np.fromiter(chain(*encoding.offsets), np.int32).reshape(-1, 2))
+    return ids, offsets
 
 
 def save_encoder(

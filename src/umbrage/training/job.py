@@ -8,7 +8,7 @@ import polars as pl
 import torch
 
 from umbrage import datasets
-from umbrage.models import Source
+from umbrage.models import Model, Source
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Job:
         folder: Where the weights go. It starts empty, also when a run resumes.
         work: Where checkpoints go. It outlasts an interruption, and is deleted at the end.
         sources: The data that has been read so far, for the manifest.
+        start: A model of the same architecture whose weights to go on from.
+        shelf: Where finished members are kept, for other members of the same run to reuse.
     """
 
     name: str
@@ -33,6 +35,8 @@ class Job:
     quiet: bool = False
     languages: tuple[str, ...] = ()
     sources: list[Source] = field(default_factory=list)
+    start: Model | None = None
+    shelf: Path | None = None
 
     def member(self, name: str, **changes: Any) -> "Job":
         """The job of a model that is kept inside this one's folder."""
@@ -41,7 +45,8 @@ class Job:
     def helper(self, name: str, **changes: Any) -> "Job":
         """The job of a model that this one only learns from."""
         work = self.work / name
-        return replace(self, name=name, folder=work / "model", work=work, **changes)
+        places = {"name": name, "folder": work / "model", "work": work, "start": None}
+        return replace(self, **places | changes)
 
     def read(self, name: str, split: str = "train") -> pl.DataFrame:
         """A named data set, which the model's manifest and card will then credit."""

@@ -1,13 +1,14 @@
 """The one training loop, for every network."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from umbrage.errors import InputError
 from umbrage.training import checkpoints
 from umbrage.training.batches import Rows, padded
 from umbrage.training.checkpoints import State
@@ -18,6 +19,7 @@ from umbrage.training.progress import progress_bar
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _WARM_UP = 0.06
+_MOST_OVERFLOWS = 0.05
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ def fit(
     steps_an_epoch = max(1, len(train.lengths) // schedule.batch_size)
     total = steps_an_epoch * schedule.epochs
     saved_at = time.monotonic()
+    overflows = 0
 
     def batch_loss(rows: Rows, batch: np.ndarray) -> Tensor:
         with mixed_precision(job.device, schedule.mixed_precision):
@@ -82,8 +85,11 @@ def fit(
                     group["lr"] = peak * (_ramp(state.step, total) if schedule.decay else 1)
                 loss = batch_loss(train, batch)
                 (loss + schedule.penalty() if schedule.penalty else loss).backward()
-                nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-                optimizer.step()
+                # One overflow would spoil every weight, so such a step is left out.
+                if nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():
+                    optimizer.step()
+                elif (overflows := overflows + 1) > max(3, _MOST_OVERFLOWS * state.step):
+                    raise InputError("Training diverged. Try a lower learning_rate.")
                 optimizer.zero_grad()
                 state.step += 1
                 advance()
@@ -106,19 +112,23 @@ def fit(
 
 def predict(network: nn.Module, rows: Rows, job: Job, batch_size: int = 256) -> np.ndarray:
     """A trained network's logits for each row, in the rows' order."""
+    batches, parts = zip(*answers(network, rows, job, batch_size), strict=True)
+    return np.concatenate([part[0] for part in parts])[np.argsort(np.concatenate(batches))]
+
+
+def answers(
+    network: nn.Module, rows: Rows, job: Job, batch_size: int = 256
+) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
+    """Each batch's row numbers, with its logits and, if the network has them, its tokens'."""
     network.to(job.device).eval()
     batches = rows.in_order(batch_size)
-    logits = []
-    with (
-        torch.no_grad(),
-        mixed_precision(job.device),
-        progress_bar(f"{job.name}: scoring", len(batches), 0, job.quiet) as advance,
-    ):
+    with progress_bar(f"{job.name}: scoring", len(batches), 0, job.quiet) as advance:
         for batch in batches:
-            answer = network(*(part.to(job.device) for part in rows.inputs(batch)))
-            logits.append((answer[0] if isinstance(answer, tuple) else answer).float())
+            with torch.no_grad(), mixed_precision(job.device):
+                answer = network(*(part.to(job.device) for part in rows.inputs(batch)))
+            parts = answer if isinstance(answer, tuple) else (answer,)
+            yield batch, [part.float().cpu().numpy() for part in parts]
             advance()
-    return torch.cat(logits).cpu().numpy()[np.argsort(np.concatenate(batches))]
 
 
 def _loss(

@@ -73,6 +73,7 @@ def open_job(
             validation=validation,
             folder=work / "model",
             work=work,
+            shelf=work / "shelf",
             device=chosen_device,
             quiet=quiet,
             languages=(labelled.language,) if labelled.language else _languages(training),

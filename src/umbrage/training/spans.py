@@ -25,7 +25,7 @@ def cleaned(examples: pl.DataFrame, profile: str = "standard") -> pl.DataFrame:
     return result.with_columns(spans=pl.Series(moved, dtype=SPANS))
 
 
-def token_labels(offsets: Ranges, spans: Ranges | None) -> np.ndarray:
+def token_labels(offsets: Ranges | np.ndarray, spans: Ranges | None) -> np.ndarray:
     """1 for a token that touches a span and 0 for another; NaN if unknown, or not in the text."""
     if spans is None:
         return np.full(len(offsets), np.nan, dtype=np.float32)
@@ -36,10 +36,16 @@ def token_labels(offsets: Ranges, spans: Ranges | None) -> np.ndarray:
     return labels
 
 
+def marked_spans(offsets: np.ndarray, logits: np.ndarray) -> list[list[int]]:
+    """The inverse of `token_labels`: the tokens that a network marks."""
+    return offsets[(logits[: len(offsets)] > 0) & (offsets[:, 1] > offsets[:, 0])].tolist()
+
+
 def _moved(text: str, spans: Ranges) -> list[list[int]]:
-    _, starts, ends = normalise_with_offsets(text)
-    touched = [
-        np.flatnonzero((np.asarray(starts) < end) & (np.asarray(ends) > start))
-        for start, end in spans
-    ]
-    return [[int(places[0]), int(places[-1]) + 1] for places in touched if len(places)]
+    plain, starts, ends = normalise_with_offsets(text)
+    moved = []
+    for start, end in spans:
+        touched = np.flatnonzero((np.asarray(starts) < end) & (np.asarray(ends) > start))
+        if letters := [place for place in touched.tolist() if plain[place].isalnum()]:
+            moved.append([letters[0], letters[-1] + 1])
+    return moved

@@ -1,0 +1,1 @@
+"""How the bundled models learn: a large teacher labels much text, and a small student copies it."""
