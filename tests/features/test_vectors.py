@@ -109,7 +109,9 @@ def test_an_encoder_builds_a_word_from_its_pieces(tiny_encoder, tmp_path):
     vectors = WordVectors.read(tmp_path)
     pieces = vectors.table[[vectors.rows["clown"], vectors.rows["##s"]]]
     assert "clowns" not in vectors
-    assert vectors.embed(["Clowns"])[0] == pytest.approx(pieces.mean(axis=0), abs=1e-3)
+    clowns, clown = vectors.embed(["Clowns", "clown"])
+    assert np.corrcoef(clowns, pieces.mean(axis=0))[0, 1] > 0.999
+    assert np.linalg.norm(clowns) == pytest.approx(np.linalg.norm(clown))
 
 
 def test_a_spacy_pipeline_gives_its_vectors(tmp_path):

@@ -13,8 +13,6 @@ from umbrage.files import cache_folder
 
 DEFAULT_VECTORS = "hf:sentence-transformers/all-MiniLM-L6-v2"
 MOST_WORDS = 200_000
-# The standard deviation of the numbers in GloVe vectors, for which the learning rates were tuned.
-_SPREAD = 0.4
 
 ORIGINALS = {
     "glove-twitter": "https://huggingface.co/stanfordnlp/glove/resolve/main/glove.twitter.27B.zip",
@@ -74,13 +72,12 @@ def _spacy_vectors(name: str, keep: Keep) -> WordVectors:
 
 
 def _input_table(name: str) -> WordVectors:
-    """An encoder's input table, standardised: the encoder itself normalises it before use."""
+    """An encoder's input table, less the part that all its rows share."""
     from umbrage.features.pretrained import load_encoder
 
     encoder, tokenizer = load_encoder(name)
     table = encoder.get_input_embeddings().weight.detach().numpy()
     table = table - table.mean(axis=0)
-    table *= _SPREAD / table.std()
     pieces = tokenizer.get_vocab()
     rows = {piece.lstrip("Ġ▁") or piece: pieces[piece] for piece in sorted(pieces)}
     return WordVectors(rows, table.astype(np.float16), tokenizer)

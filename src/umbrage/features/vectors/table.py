@@ -13,6 +13,8 @@ from tokenizers import Tokenizer
 _TABLE = "vectors.safetensors"
 _WORDS = "vectors.json"
 _TOKENIZER = "vectors-tokenizer.json"
+# The root mean square of a vector that is built from an encoder's pieces.
+_PIECES_SCALE = 0.2
 
 
 def spellings(word: str) -> tuple[str, ...]:
@@ -53,6 +55,10 @@ class WordVectors:
                 vector[:] = self.table[rows[0]]
             elif rows:
                 vector[:] = self.table[rows].mean(axis=0, dtype=np.float32)
+        if self.tokenizer:
+            # An encoder normalises its input, so the lengths in its table are only noise.
+            scales = np.sqrt(np.square(vectors).mean(axis=1, keepdims=True))
+            vectors *= _PIECES_SCALE / np.maximum(scales, 1e-9)
         return vectors
 
     def _rows_of(self, word: str) -> list[int]:

@@ -63,7 +63,7 @@ _SAMPLES = {
     "fasttext-sample": ("a toy fastText, 1,762 words, 10 wide", "lee_fasttext.bin"),
 }
 _SYSTEMS = [
-    _System("svm", "svm", "TF-IDF"),
+    _System("svm", "svm", "TF-IDF of words and pairs"),
     *(
         _System(name, name, _MINILM_TABLE, seeds=3)
         for name in ("mlp", "lstm", "cnn", "gru", "lstm-attention")
