@@ -42,7 +42,7 @@ def test_otherwise_the_columns_are_listed(row):
 
 
 def test_a_chosen_column_may_be_nested_or_in_another_case():
-    frame = pl.DataFrame([{"a.b": "flat", "meta": {"Note": "deep"}, "json": '{"x": {"y": 5}}'}])
+    frame = pl.DataFrame([{"a.b": "flat", "meta": {"Note": "deep"}, "json": '{"x.y": 5}'}])
     found = [
         cells(frame, find_text_column(frame, name)) for name in ("A.B", "meta.note", "json.x.y")
     ]

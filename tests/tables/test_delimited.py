@@ -98,6 +98,7 @@ def test_a_header_is_told_from_a_row_of_data(read, content, rows):
 
 
 def test_one_column_is_not_split_at_its_commas(read):
+    assert read("a.csv", "comment\nyes, sure\nno, thanks\n").shape == (2, 1)
     frame = read("a.csv", "comment\nwell, that was fun\nno, it was not\n")
     assert frame.to_dict(as_series=False) == {"comment": ["well, that was fun", "no, it was not"]}
 

@@ -81,7 +81,7 @@ def _sample(frame: pl.DataFrame) -> dict[str, pl.Series]:
         fields: dict[str, list[str | None]] = {}
         for value in _objects(column):
             for keys, leaf in _leaves(value):
-                fields.setdefault(".".join((column.name, *keys)), []).append(as_text(leaf))
+                fields.setdefault(_dotted(column.name, keys), []).append(as_text(leaf))
         if not fields:
             # Not every date can be spelled: databases export "infinity" as the largest there is.
             sample[column.name] = _strings(
@@ -120,7 +120,16 @@ def split_name(frame: pl.DataFrame, name: str) -> tuple[str, Keys]:
     top = max((c for c in frame.columns if f"{name}.".startswith(f"{c}.")), key=len, default=None)
     if top is None:
         raise InputError(f"There is no column '{name}'. The columns are: {listed(frame.columns)}.")
+    if top != name:  # A key may have dots of its own, so look for the field itself.
+        for value in frame[top].drop_nulls():
+            for keys, _ in _leaves(_loads(value) if isinstance(value, str) else value):
+                if _dotted(top, keys) == name:
+                    return top, keys
     return top, tuple(name[len(top) :].split(".")[1:])
+
+
+def _dotted(top: str, keys: Keys) -> str:
+    return as_text(".".join((top, *keys))) or ""
 
 
 def cells(frame: pl.DataFrame, name: str) -> pl.Series:

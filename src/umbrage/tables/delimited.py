@@ -10,7 +10,15 @@ from statistics import mode
 import polars as pl
 
 from umbrage.errors import InputError
-from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table, is_name
+from umbrage.tables.grids import (
+    SAMPLE_ROWS,
+    check_width,
+    extent,
+    find_header,
+    grid,
+    grid_table,
+    is_name,
+)
 from umbrage.tables.sources import (
     FileSource,
     Source,
@@ -57,6 +65,7 @@ def open_delimited(source: Source, separator: str, column: str | None) -> Table:
     if sample.startswith("```"):
         raise InputError(f"{source.name} is inside a Markdown code fence. Remove the ``` lines.")
     dialect = _sniff(sample, separator, column)
+    check_width(dialect.width)
     if dialect.separator == "\t" or (separator == "\t" and dialect.separator == _NO_SEPARATOR):
         unknown = not whole and '"' not in sample
         dialect = replace(dialect, quoted=unknown or _uses_quoting(preview(), source.name, whole))
@@ -86,7 +95,8 @@ def _sniff(sample: str, expected: str, column: str | None) -> _Dialect:
         padded = all(cell.startswith(" ") for cell in top[1:])
         sure = bool(header and header.sure)
         # Prose too has a space after its commas, but not names or numbers between them.
-        tabular = sure or all(map(is_name, top)) or all(row[0].isdigit() for row in body[1:])
+        names = top is rows[0] and all(map(is_name, top))
+        tabular = sure or names or all(row[0].isdigit() for row in body[1:] or body)
         if len(top) < 2 or (padded and separator != "\t" and not tabular):
             continue
         usual = mode(map(len, body))
@@ -198,7 +208,7 @@ def _split(text: str, dialect: _Dialect, *, last: bool) -> _Split:
     """Split lines into cells. A cell counts as quoted only if its quote closes at its end."""
     quoted = _QUOTED if dialect.quoted else "(?!)"
     separator = dialect.separator
-    cell = re.compile(rf"(?: *+({quoted}) *+|([^{separator}\r\n]*+))([{separator}]|\r*\n|\r)")
+    cell = re.compile(rf"(?: *+({quoted}) *+|([^{separator}\r\n]*+))([{separator}]|\r?\r?\n|\r)")
     split, start, stray = _Split([], "", []), 0, False
     row: list[str] = []
     for match in cell.finditer(text):

@@ -27,11 +27,15 @@ class Header(NamedTuple):
     sure: bool
 
 
-def grid(rows: Iterable[Row]) -> pl.DataFrame:
+def check_width(cells: int) -> None:
+    if cells > MAX_COLUMNS:
+        raise InputError(f"A row has {cells:,} cells, and the limit is {MAX_COLUMNS:,}.")
+
+
+def grid(rows: Sequence[Row]) -> pl.DataFrame:
     """Ragged rows as a frame of String columns."""
-    columns = list(zip_longest(*rows, fillvalue=""))
-    if len(columns) > MAX_COLUMNS:
-        raise InputError(f"A row has more than {MAX_COLUMNS:,} cells, which is the limit.")
+    check_width(max(map(len, rows), default=0))
+    columns = zip_longest(*rows, fillvalue="")
     return pl.DataFrame([pl.Series(str(at), cells, pl.String) for at, cells in enumerate(columns)])
 
 
