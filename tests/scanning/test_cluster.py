@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -51,3 +52,13 @@ def test_a_cluster_that_loses_a_node_gives_the_local_scans_rows(umbrage, save, t
     assert_frame_equal(
         pl.read_parquet("ray.parquet"), pl.read_parquet("local.parquet"), abs_tol=1e-4
     )
+
+
+def test_a_wrong_address_is_reported(umbrage, save):
+    pytest.importorskip("ray")
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        address = "{}:{}".format(*not_listening.getsockname())
+        run = umbrage("scan", save("a.txt", "hello"), "-o", "out.csv", "--ray", address)
+    assert run.status == 1 and f"Could not join the Ray cluster at {address}" in run.err
+    assert [path.name for path in Path().iterdir()] == ["a.txt"]

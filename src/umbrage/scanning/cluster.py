@@ -7,6 +7,7 @@ wherever there are cores. So the workers need neither the files nor the model on
 import hashlib
 import logging
 import os
+import socket
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
+from urllib.parse import urlsplit
 
 import polars as pl
 import ray
@@ -32,6 +34,7 @@ _TASK_BYTES = (1 << 14, 1 << 22)
 _TIMED_ROWS = 32
 _READ_TASKS = 64
 _READERS = 2
+_CONNECT_SECONDS = 10
 _MODEL, _POLICY = "model", "policy"
 
 
@@ -56,9 +59,14 @@ def judge_on_cluster(
 @contextmanager
 def _connected(address: str) -> Iterator[None]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if "://" in address:
+        raise UmbrageError("--ray takes the head's HOST:PORT, or 'auto', on one of the nodes.")
     try:
+        # Ray itself would keep trying a wrong address for many minutes.
+        if (head := urlsplit(f"//{address}")).port:
+            socket.create_connection((head.hostname, head.port), _CONNECT_SECONDS).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise UmbrageError(f"Could not join the Ray cluster at {address}: {error}") from error
     try:
         yield
