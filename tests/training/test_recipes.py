@@ -26,7 +26,9 @@ SMALL = {
     "mixed_precision": False,
 }
 # What else a recipe needs in order to run on tiny data.
-TINY: dict[str, dict] = {}
+TINY: dict[str, dict] = {"adapt": {"folds": 2}}
+# These read the public sets; test_distilling.py runs them on stand-ins.
+DISTILLED = {"default", "fast"}
 PARSING = {"hhu-lr-c", "hhu-svm-c", "hhu-vote-c", "hhu"}
 SAFE_ENDINGS = {".json", ".md", ".onnx", ".safetensors", ".hdf5", ".txt", ".parquet"}
 
@@ -47,7 +49,9 @@ def test_names_are_unique():
     assert len(names) == len(set(names))
 
 
-@pytest.mark.parametrize("recipe", list(all_recipes()), ids=lambda recipe: recipe.name)
+@pytest.mark.parametrize(
+    "recipe", [r for r in all_recipes() if r.name not in DISTILLED], ids=lambda recipe: recipe.name
+)
 def test_a_recipe_learns_saves_loads_and_scores_the_same(
     recipe, shrink, tiny_examples, tiny_encoder, tmp_path
 ):

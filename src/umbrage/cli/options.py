@@ -41,6 +41,19 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe."),
 ]
+BaseOption = Annotated[
+    str | None,
+    typer.Option("--base", help="What to start from: a model, or a Hugging Face encoder."),
+]
+EmbeddingsOption = Annotated[
+    str | None, typer.Option("--embeddings", help="Word vectors: a file or a name.")
+]
+LevelOption = Annotated[
+    str | None,
+    typer.Option("--level", parser=str.lower, metavar="a|b|c", help="The level to learn."),
+]
+EpochsOption = Annotated[int | None, typer.Option("--epochs", help="Passes over the data.")]
+SeedOption = Annotated[int | None, typer.Option("--seed", help="The random seed.")]
 
 
 def changed_settings(assignments: list[str] | None, **shortcuts: object) -> dict[str, Any]:

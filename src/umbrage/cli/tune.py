@@ -16,13 +16,11 @@ def command(
     trials: Annotated[
         int | None, typer.Option(min=1, help="The most to run: 30 for TPE, all of a grid.")
     ] = None,
-    base: Annotated[
-        str | None, typer.Option(help="The Hugging Face encoder to start from.")
-    ] = None,
-    embeddings: Annotated[str | None, typer.Option(help="Word vectors: a file or a name.")] = None,
-    level: Annotated[str | None, typer.Option(help="The level to learn: a, b or c.")] = None,
-    epochs: Annotated[int | None, typer.Option(help="Passes over the data.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The random seed.")] = None,
+    base: options.BaseOption = None,
+    embeddings: options.EmbeddingsOption = None,
+    level: options.LevelOption = None,
+    epochs: options.EpochsOption = None,
+    seed: options.SeedOption = None,
     assignments: options.SetOption = None,
     column: options.ColumnOption = None,
     label_column: options.LabelColumnOption = None,
@@ -33,23 +31,14 @@ def command(
 ) -> None:
     """Search for a recipe's best settings. Run the same command again to resume."""
     from umbrage.datasets import read_labelled
-    from umbrage.training.recipes import find_recipe
     from umbrage.training.tuning.run import TRIALS, tune
 
     changes = options.changed_settings(
-        assignments,
-        base=base,
-        embeddings=embeddings,
-        level=level and level.lower(),
-        epochs=epochs,
-        seed=seed,
+        assignments, base=base, embeddings=embeddings, level=level, epochs=epochs, seed=seed
     )
-    chosen = find_recipe(recipe).using(**changes)
     labelled = read_labelled(
         data, column=column, label_column=label_column, positive=positive, sheet=sheet
     )
-    for note in labelled.for_training(getattr(chosen.settings, "level", "a")).notes:
-        say(note)
     tune(
         labelled,
         output,

@@ -1,0 +1,1 @@
+"""Teaching a model the rules of one community, from a few of its labelled texts."""

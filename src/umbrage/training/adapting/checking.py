@@ -1,0 +1,98 @@
+"""Scoring rows that a model did not learn from: for its calibration, and for before and after."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from umbrage.evaluation.metrics import UNKNOWN, compare, gold_classes, macro_f1, predicted_classes
+from umbrage.models import Manifest, Model
+from umbrage.models.manifest import Calibration, Windows
+from umbrage.models.probabilities import logits_of
+from umbrage.results import OUTPUTS
+from umbrage.text import Texts
+from umbrage.text.batches import as_list
+from umbrage.text.windows import windows
+from umbrage.training.adapting.lessons import Course
+from umbrage.training.batches import label_matrix
+from umbrage.training.calibration import calibrate
+from umbrage.training.job import Job
+from umbrage.training.spans import cleaned
+
+
+class OutOfFold:
+    """A runtime that answers each window as did a model that had not seen its text."""
+
+    def __init__(self, course: Course, examples: pl.DataFrame, reading: Windows, job: Job) -> None:
+        self._logits: dict[str, np.ndarray] = {}
+        folds = cleaned(examples, course.base.profile).sort("fold").partition_by("fold")
+        for number, held in enumerate(folds, 1):
+            pieces = pl.Series(
+                text[start:end]
+                for text in held["text"]
+                for start, end in windows(text, reading.size, reading.overlap)
+            )
+            lessons = course.without(held["fold"][0]).lessons()
+            check = job.helper(f"check {number} of {len(folds)}")
+            logits = course.base.rehearse(lessons, pieces, check)
+            self._logits.update(zip(pieces, logits, strict=True))
+
+    def logits(self, texts: Texts) -> np.ndarray:
+        return np.array([self._logits[text] for text in as_list(texts)])
+
+
+class Check:
+    """The held-out rows or, where the training rows have a `fold`, all of those in turn."""
+
+    def __init__(self, course: Course, draft: Manifest, job: Job) -> None:
+        self._folder = job.folder
+        self.rows, self.folds, self._runtime = job.validation, 1, None
+        if "fold" in job.train.columns:
+            self.rows, self.folds = job.train, job.train["fold"].n_unique()
+            self._runtime = OutOfFold(course, job.train, draft.windows, job)
+
+    def model(self, draft: Manifest) -> Model:
+        """The draft as a model that has not learned from `rows`."""
+        model = Model(self._folder, draft)
+        model.runtime = self._runtime or model.runtime
+        return model
+
+
+def recalibrated(draft: Manifest, check: Check, taught: tuple[str, ...]) -> Manifest:
+    """The draft with its calibration and thresholds corrected for the outputs that were taught."""
+    # With these thresholds no category raises `offensive`.
+    bare = draft.model_copy(update={"thresholds": dict.fromkeys(OUTPUTS, 2)})
+    scores = check.model(bare).score(check.rows["text"])
+    worded = scores.any(axis=1)
+    labels = label_matrix(check.rows.select(taught), draft.outputs)
+    fits, cuts = calibrate(logits_of(scores[worded], draft.outputs), labels[worded], draft.outputs)
+    calibration = dict(draft.calibration)
+    for name, fit in fits.items():
+        old = calibration[name]
+        scale, shift = fit.scale * old.scale, fit.scale * old.shift + fit.shift
+        calibration[name] = Calibration(scale=round(scale, 4), shift=round(shift, 4))
+    update = {"calibration": calibration, "thresholds": draft.thresholds | cuts}
+    return draft.model_copy(update=update)
+
+
+def before_and_after(old: Model | None, new: Model, held: pl.DataFrame) -> dict[str, Any]:
+    """Level A on the held rows. With no old model, the new one has to beat the commonest answer."""
+    held = held.filter(gold_classes(held, "a") != UNKNOWN)
+    gold = gold_classes(held, "a")
+
+    def verdicts(model: Model) -> np.ndarray:
+        scores = {"offensive": model.score(held["text"])[:, 0]}
+        return predicted_classes(scores, model.manifest.thresholds, "a")
+
+    before = verdicts(old) if old else np.full(len(gold), np.bincount(gold).argmax())
+    after = verdicts(new)
+    figures = {
+        moment: {
+            "macro_f1": macro_f1(gold, said),
+            "missed": int((gold > said).sum()),
+            "false_alarms": int((gold < said).sum()),
+        }
+        for moment, said in (("before", before), ("after", after))
+    }
+    return figures | {"gain": asdict(compare(gold, before, after))}

@@ -1,0 +1,40 @@
+"""What a finished run tells the user."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from umbrage.models import Manifest
+
+
+def outcome(manifest: Manifest) -> list[str]:
+    """The figures on held-out rows and, where the recipe compared, whether it got better."""
+    change = manifest.metrics.get("change")
+    lines = [
+        f"{f'Level {task.upper()}' if len(task) == 1 else task}: "
+        f"macro-F1 {figures['macro_f1']:.3f} on {figures['rows']:,} validation rows"
+        for task, figures in manifest.metrics["validation"].items()
+        if not (change and task == "a")
+    ]
+    return [*lines, *_comparison(change)] if change else lines
+
+
+def _comparison(change: Mapping[str, Any]) -> list[str]:
+    gain, folds = change["gain"], change["folds"]
+    old = f"'{change['against']}'" if change["against"] else "always giving the commonest answer"
+    how = f"each held out in turn ({folds} folds)" if folds > 1 else "held out from training"
+    lines = [f"On {gain['rows']:,} of your rows, {how}:"]
+    for moment in ("before", "after"):
+        figures = change[moment]
+        lines.append(
+            f"  {moment + ':':7} macro-F1 {figures['macro_f1']:.3f}, {figures['missed']:,} missed, "
+            f"{figures['false_alarms']:,} flagged wrongly"
+        )
+    low, high = gain["interval"]
+    size = f"{gain['macro_f1']:+.3f} (95% interval {low:+.3f} to {high:+.3f})"
+    if low > 0:
+        return [*lines, f"The new model is better than {old}: {size}."]
+    if gain["macro_f1"] > 0:
+        verdict = f"The new model may be no better than {old}: {size} could be chance."
+    else:
+        verdict = f"The new model is no better than {old}: {size}."
+    return [*lines, verdict, "More rows, or more consistent labels, would help."]
