@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from math import ceil
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
@@ -63,14 +65,20 @@ def in_parallel(
     # Polars knows how many cores a container really has.
     from polars import thread_pool_size
 
-    threads = min(threads or thread_pool_size(), len(texts) // fewest)
+    cores = threads or thread_pool_size()
+    threads = min(cores, len(texts) // fewest)
     rounds = ceil(len(texts) / (threads * most))
     size = ceil(len(texts) / (threads * rounds))
     slices = [texts[at : at + size] for at in range(0, len(texts), size)]
     if threads == 1:
         return list(map(work, slices))
-    with ThreadPoolExecutor(threads) as workers:
-        return list(workers.map(work, slices))
+    return list(_workers(cores, os.getpid()).map(work, slices))
+
+
+@cache
+def _workers(count: int, _process: int) -> ThreadPoolExecutor:
+    """Kept, since each new thread holds on to memory of its own. A forked process gets new ones."""
+    return ThreadPoolExecutor(count, "umbrage")
 
 
 def like(texts: Texts, values: list[str]) -> Texts:

@@ -1,7 +1,6 @@
 """A fine-tuned transformer, as int8 ONNX."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +10,11 @@ from tokenizers import Encoding, Tokenizer
 from umbrage.models.manifest import Manifest
 from umbrage.models.probabilities import sigmoid
 from umbrage.results import Span
-from umbrage.text.batches import Texts, as_list
+from umbrage.text.batches import Texts, as_list, in_parallel
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
-_TEXTS_A_TASK = 8
+_TEXTS_A_TASK = (4, 16)  # fewest and most
 
 
 def read_tokenizer(folder: Path) -> Tokenizer:
@@ -46,17 +45,10 @@ class Encoder:
     def logits(self, texts: Texts) -> np.ndarray:
         rows: dict[str, int] = {}
         order = [rows.setdefault(text, len(rows)) for text in as_list(texts)]
-        distinct = list(rows)
-        if len(distinct) <= _TEXTS_A_TASK or self._threads == 1:
-            return self._in_turn(distinct)[order]
-        tasks = [distinct[at : at + _TEXTS_A_TASK] for at in range(0, len(rows), _TEXTS_A_TASK)]
-        # Polars knows how many cores a container really has.
-        from polars import thread_pool_size
+        parts = in_parallel(self._in_turn, list(rows), _TEXTS_A_TASK, self._threads)
+        return np.concatenate(parts)[order]
 
-        with ThreadPoolExecutor(self._threads or thread_pool_size()) as workers:
-            return np.concatenate(list(workers.map(self._in_turn, tasks)))[order]
-
-    def _in_turn(self, texts: list[str]) -> np.ndarray:
+    def _in_turn(self, texts: Texts) -> np.ndarray:
         rows = []
         for text in texts:
             # Unlike `encode`, this skips the offsets and lets other threads run.

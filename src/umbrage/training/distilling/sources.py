@@ -68,6 +68,9 @@ def validation_mix(given: pl.DataFrame) -> pl.DataFrame:
         if name in HATE_SETS:
             # They know offence only on their hateful rows, which would skew its calibration.
             examples = examples.select("text", "identity_attack")
+        elif name != "generated":
+            # Their "obscene" takes in plain insults, where our profanity is swearing.
+            examples = examples.drop("profanity", strict=False)
         parts.append(from_source(name, at_most(examples, rows)))
     return unseen(pl.concat(parts))
 
