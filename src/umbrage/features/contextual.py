@@ -96,7 +96,7 @@ class Embedder(ABC):
     def _compute(
         self, sentences: Sequence[Sentence], dtype: type, advance: Callable[[int], None] | None
     ) -> list[np.ndarray]:
-        arrays = [np.zeros((0, self.depth, self.width), dtype)] * len(sentences)
+        arrays: list[np.ndarray] = [np.zeros((0, self.depth, self.width), dtype)] * len(sentences)
         for batch in _batches(sentences):
             with torch.no_grad():
                 embedded = self._embed_batch([sentences[row] for row in batch])

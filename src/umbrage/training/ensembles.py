@@ -83,7 +83,8 @@ def fit_chain(
     job: Job, settings: ChainSettings, jobs: Mapping[Level, Job] | None = None
 ) -> Manifest:
     """`jobs` gives each level a split of its own."""
-    members, thresholds, figures, candidates = {}, {}, {}, {}
+    members, figures, candidates = {}, {}, {}
+    thresholds: dict[str, float] = {}
     for level, outputs in LEVEL_OUTPUTS.items():
         own = jobs[level] if jobs else job
         if names := getattr(settings, level):

@@ -73,7 +73,9 @@ class Composite(Settings):
         if is_model(member):
             model = load_model(member)
         else:
-            model = made(self.recipe(member, **changes | ({"level": level} if level else {})), job)
+            if level:
+                changes["level"] = level
+            model = made(self.recipe(member, **changes), job)
         if level and LEVEL_OUTPUTS[level][0] not in model.manifest.outputs:
             raise InputError(f"The member '{member}' gives no verdict at level {level.upper()}.")
         return model

@@ -38,9 +38,8 @@ def pretrained(recipe: Recipe[Any], data: str | Path) -> Recipe[Any]:
             if "epochs" in dict(inner.settings):
                 train, validation = hold_out(other, _PRETRAINING_HOLD_OUT)
                 first = _for_epochs(inner, settings.pretrain_epochs)
-                job = replace(
-                    job, start=made(first, replace(job, train=train, validation=validation))
-                )
+                start = made(first, replace(job, train=train, validation=validation))
+                job = replace(job, start=start)
             else:
                 job = with_examples(job, other)
         return inner.fit(job, inner.settings)
@@ -49,7 +48,10 @@ def pretrained(recipe: Recipe[Any], data: str | Path) -> Recipe[Any]:
 
 
 def pseudo_labelled(recipe: Recipe[Any], data: str | Path) -> Recipe[Any]:
-    """The recipe, trained once to label other texts, then afresh with the confident ones too."""
+    """The recipe, trained once to label other texts, then afresh with the confident ones too.
+
+    The first model has a seed of its own, so that several seeds of the second can share it.
+    """
     if takes(recipe.settings, "pseudo_label"):
         return recipe.using(pseudo_label=str(data))
 
@@ -57,7 +59,9 @@ def pseudo_labelled(recipe: Recipe[Any], data: str | Path) -> Recipe[Any]:
         if not settings.pseudo_label:
             return inner.fit(job, inner.settings)
         other = _unseen(job, _read_texts(job, settings.pseudo_label), settings.pseudo_label)
-        teacher = made(inner.using(seed=settings.teacher_seed), job)
+        # A teacher that had learned the validation rows would pass them on.
+        held_out = {"refit": False} if takes(inner.settings, "refit") else {}
+        teacher = made(inner.using(seed=settings.teacher_seed, **held_out), job)
         labelled = pseudo_labels(teacher, other, settings.confidence)
         draft = inner.fit(with_examples(job, labelled), inner.settings)
         counts = {
@@ -104,12 +108,11 @@ def refitted(recipe: Recipe[Any]) -> Recipe[Any]:
     def fit(job: Job, inner: Recipe[Any], settings: Any) -> Manifest:
         if not settings.refit:
             return inner.fit(job, inner.settings)
-        first = made(replace(whole, settings=settings).using(refit=False), job).manifest
+        final = replace(whole, settings=settings)
+        first = made(final.using(refit=False), job).manifest
         if "best_epoch" in first.training:
-            settings = _for_epochs(
-                replace(whole, settings=settings), first.training["best_epoch"]
-            ).settings
-        draft = inner.fit(with_examples(job, job.validation), settings)
+            final = _for_epochs(final, first.training["best_epoch"])
+        draft = inner.fit(with_examples(job, job.validation), final.settings)
         kept = ("calibration", "thresholds", "metrics")
         return draft.model_copy(update={name: getattr(first, name) for name in kept})
 
@@ -118,7 +121,7 @@ def refitted(recipe: Recipe[Any]) -> Recipe[Any]:
 
 
 def further_examples(job: Job, data: str, level: Level) -> pl.DataFrame:
-    """Other labelled data, with majority labels and without the job's own texts."""
+    """Other labelled data, without the job's own texts. A label is yes if most votes were."""
     name, split = _named(data)
     labelled = read_labelled(name, split=split)
     if not set(LEVEL_OUTPUTS[level]) <= set(labelled.examples.columns):

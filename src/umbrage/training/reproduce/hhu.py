@@ -7,6 +7,7 @@ from typing import Any
 
 from umbrage import datasets
 from umbrage.models import load_model
+from umbrage.results import Level
 from umbrage.training.build import measure
 from umbrage.training.recipes import find_recipe
 from umbrage.training.reproduce.hhu_report import (
@@ -38,7 +39,7 @@ def _run(name: str, recipe_name: str = "", test: bool = True, **settings: Any) -
             "training": model.manifest.training,
         }
         if test:
-            level = getattr(recipe.settings, "level", "a")
+            level: Level = getattr(recipe.settings, "level", "a")
             result["test"] = measure(model, labelled_for(datasets.load("olid", "test"), level))
         return result | {"cpu_seconds": time.process_time() - started}
 

@@ -125,7 +125,7 @@ def _systems(results: Results, published: Published, part: str, level: str) -> s
         elif name in _ALWAYS and found:
             sizes = np.sum(next(iter(found.values()))["confusion"], axis=1)
             confusion = np.outer(sizes, np.eye(2)[_ALWAYS[name]])
-            ours = macro_f1_of(confusion), confusion.trace() / sizes.sum()
+            ours = float(macro_f1_of(confusion)), confusion.trace() / sizes.sum()
             rows.append([name, *_beside(ours, theirs), ""])
     return _table(("System", "Macro-F1", "Accuracy", "Interval of macro-F1"), rows)
 
