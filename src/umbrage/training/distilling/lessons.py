@@ -20,8 +20,8 @@ _SHORT = pl.col("text").str.len_chars() <= 160
 class StudentSettings(TeacherSettings):
     disguised_rows: int = 80_000
     diluted_rows: int = 50_000
-    window_penalty: float = 0.5
-    span_threshold: float = 0.5
+    window_penalty: float = 0.68
+    span_threshold: float = 0.4
 
 
 def lessons(job: Job, settings: StudentSettings) -> pl.DataFrame:

@@ -40,8 +40,8 @@ class TeacherSettings(Settings):
 def taught(mix: pl.DataFrame, settings: TeacherSettings, job: Job) -> pl.DataFrame:
     """The mix and its variations, cleaned, with the teacher's labels. Both students share them."""
     recipe = [settings.teacher, settings.teacher_epochs, settings.teacher_learning_rate]
-    public = mix.filter(pl.col("source") != "generated")
-    key = hashlib.sha256(f"{recipe}{fingerprint(public)}".encode()).hexdigest()[:16]
+    data = [fingerprint(job.train), *sorted(mix["source"].unique())]
+    key = hashlib.sha256(repr(recipe + data).encode()).hexdigest()[:16]
     cached = cache_folder() / "teachers" / f"{key}.parquet"
     if not cached.exists():
         mix = cleaned(mix)

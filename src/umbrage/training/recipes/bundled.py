@@ -80,7 +80,7 @@ def _split(examples: pl.DataFrame, settings: StudentSettings) -> tuple[pl.DataFr
 FAST = Recipe(
     "fast",
     "The bundled word model, distilled from a large teacher (wants a GPU)",
-    FastSettings(),
+    FastSettings(epochs=7, learning_rate=5e-3, window_penalty=0.35),
     _fast,
     _split,
 )
@@ -88,7 +88,7 @@ RECIPES = [
     Recipe(
         "default",
         "The bundled transformer, distilled from a large teacher (wants a GPU)",
-        DefaultSettings(epochs=4, batch_size=512, learning_rate=2e-4, freeze_embeddings=False),
+        DefaultSettings(epochs=6, batch_size=640, learning_rate=2.5e-4, freeze_embeddings=False),
         _default,
         _split,
     ),
