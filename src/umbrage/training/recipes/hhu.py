@@ -71,7 +71,7 @@ A1 = Recipe(
         balance=True,
         batch_size=64,
         epochs=30,
-        patience=3,
+        patience=5,
         max_tokens=128,
     ),
     fit_network,
