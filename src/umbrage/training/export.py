@@ -20,15 +20,15 @@ from umbrage.models.runtimes.encoder import GRAPH, TOKENIZER, Encoder, read_toke
 from umbrage.networks import int8
 from umbrage.networks.encoder import EncoderClassifier
 
-# Rounding moves a probability by about 0.01 on average; a faulty graph moves it far more.
-_PARITY_LIMIT = 0.05
+# Rounding moves a small encoder's probabilities by under 0.01 on average.
+_PARITY_LIMIT = 0.025
 _PARITY_TEXTS = 128
 
 
 def export_encoder(
     network: EncoderClassifier, tokenizer: Tokenizer, folder: Path, sample: list[str]
 ) -> dict[str, Any]:
-    """Write the network as int8 ONNX, check it on cleaned texts, and return its `config`."""
+    """Write the network as ONNX, in int8 if that holds on cleaned texts, and return `config`."""
     network = copy.deepcopy(network).cpu().eval()
     tokenizer = Tokenizer.from_str(tokenizer.to_str())
     limit = most_tokens(network.encoder)
@@ -38,12 +38,21 @@ def export_encoder(
     tokenizer = read_tokenizer(folder)
     sample = [text for text in sample[:_PARITY_TEXTS] if not tokenizer.encode(text).overflowing]
     expected = float_logits(network, tokenizer, sample)
-    int8.convert(network.encoder)
-    onnx.save(_trace(network, limit), folder / GRAPH)
-    gap = np.abs(sigmoid(Encoder(folder, 1).logits(sample)) - sigmoid(expected)) if sample else 0
-    if not np.mean(gap) <= _PARITY_LIMIT:
+
+    def gap_of(exported: EncoderClassifier) -> np.ndarray:
+        onnx.save(_trace(exported, limit), folder / GRAPH)
+        if not sample:
+            return np.zeros(1)
+        return np.abs(sigmoid(Encoder(folder, 1).logits(sample)) - sigmoid(expected))
+
+    rounded = copy.deepcopy(network)
+    int8.convert(rounded.encoder)
+    gap = gap_of(rounded)
+    # Some encoders, BERT-base for one, have a few huge activations that leave the rest no range.
+    is_int8 = bool(np.mean(gap) <= _PARITY_LIMIT)
+    if not is_int8 and not (error := np.mean(gap_of(network))) <= _PARITY_LIMIT:
         raise ModelError(
-            f"The int8 export differs from the trained network by {np.mean(gap):.3f} on average, "
+            f"The export differs from the trained network by {error:.3f} on average, "
             f"and {_PARITY_LIMIT} is the most allowed. Try another encoder."
         )
     architecture = network.encoder.config.to_diff_dict()
@@ -51,6 +60,7 @@ def export_encoder(
         "encoder": {key: value for key, value in architecture.items() if not key.startswith("_")},
         "head": network.head_name,
         "spans": network.span_head is not None,
+        "int8": is_int8,
         "int8_error": {"mean": round(float(np.mean(gap)), 4), "max": round(float(np.max(gap)), 4)},
     }
 
