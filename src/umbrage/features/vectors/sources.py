@@ -1,5 +1,6 @@
 """What an `--embeddings` value means."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from umbrage.files import cache_folder
 
 DEFAULT_VECTORS = "hf:sentence-transformers/all-MiniLM-L6-v2"
 MOST_WORDS = 200_000
+_PIPELINE = re.compile(r"spacy:.+|[a-z]{2,3}_[a-z_]+_(?:sm|md|lg|trf)")
 
 ORIGINALS = {
     "glove-twitter": "https://huggingface.co/stanfordnlp/glove/resolve/main/glove.twitter.27B.zip",
@@ -32,12 +34,12 @@ def load_vectors(source: str, wanted: Collection[str] = (), most: int = MOST_WOR
     path = Path(source).expanduser()
     if url := ORIGINALS.get(source.lower()):
         return read_file(download(url, downloaded_to(source.lower()), None), keep)
-    if source.startswith("spacy:") or (path / "vocab" / "vectors").is_file():
+    if path.is_file():
+        return read_file(path, keep)
+    if _PIPELINE.fullmatch(source) or (path / "vocab" / "vectors").is_file():
         return _spacy_vectors(source.removeprefix("spacy:"), keep)
     if source.startswith("hf:") or (path / "config.json").is_file():
         return _input_table(source)
-    if path.is_file():
-        return read_file(path, keep)
     raise InputError(
         f"There are no word vectors at '{source}'. Give a file, {', '.join(ORIGINALS)}, "
         "spacy:PIPELINE or hf:OWNER/ENCODER."

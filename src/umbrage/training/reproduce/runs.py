@@ -22,6 +22,8 @@ from umbrage.training.run import train
 
 Result = dict[str, Any]
 
+_CLOCKS = {"cpu_seconds": time.process_time, "wall_seconds": time.monotonic}
+
 
 @dataclass(frozen=True)
 class Lab:
@@ -32,26 +34,24 @@ class Lab:
     quiet: bool = False
 
     def finished(self, name: str) -> bool:
-        return self._path(name).exists()
+        return self.path(name).exists()
 
     def result(self, name: str) -> Result:
         if not self.finished(name):
             raise InputError(f"The run '{name}' has to finish first.")
         try:
-            return json.loads(self._path(name).read_bytes())
+            return json.loads(self.path(name).read_bytes())
         except ValueError as error:
-            raise InputError(
-                f"{self._path(name)} is damaged. Delete it to run it again."
-            ) from error
+            raise InputError(f"{self.path(name)} is damaged. Delete it to run it again.") from error
 
     def record(self, name: str, result: Result) -> None:
-        with atomic_output(self._path(name), force=True) as path:
+        with atomic_output(self.path(name), force=True) as path:
             path.write_text(json.dumps(result, indent=1), encoding="utf-8")
 
     def model_folder(self, name: str) -> Path:
         return self.folder / "models" / name
 
-    def _path(self, name: str) -> Path:
+    def path(self, name: str) -> Path:
         return self.folder / f"{name}.json"
 
 
@@ -77,13 +77,20 @@ def trained(name: str, recipe: str | Recipe[Any], keep: bool = False, **settings
 def train_and_test(lab: Lab, name: str, recipe: Recipe[Any], keep: bool = False) -> Result:
     """Train on OLID and measure on its test sets. The model is deleted unless it is to be kept.
 
-    The times cover everything from reading the data to the finished folder, but of a resumed run
-    only its last part.
+    The times cover everything from reading the data to the finished folder, over all attempts but
+    those that were killed outright.
     """
     folder = lab.model_folder(name)
-    cpu, wall = time.process_time(), time.monotonic()
-    model = train("olid", folder, recipe, device=lab.device, force=True, quiet=lab.quiet)
-    times = {"cpu_seconds": time.process_time() - cpu, "wall_seconds": time.monotonic() - wall}
+    ledger = Lab(folder.parent)
+    ledger.folder.mkdir(parents=True, exist_ok=True)
+    before = ledger.result(name) if ledger.finished(name) else dict.fromkeys(_CLOCKS, 0)
+    starts = {key: clock() - before[key] for key, clock in _CLOCKS.items()}
+    try:
+        model = train("olid", folder, recipe, device=lab.device, force=True, quiet=lab.quiet)
+    finally:
+        times = {key: clock() - starts[key] for key, clock in _CLOCKS.items()}
+        ledger.record(name, times)
+    ledger.path(name).unlink()
     test = datasets.load("olid", "test")
     result = {
         "validation": model.manifest.metrics["validation"],

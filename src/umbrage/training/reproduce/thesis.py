@@ -1,4 +1,4 @@
-"""Table 7 of de Bruijn's thesis, and the systems that it describes but leaves out."""
+"""De Bruijn's thesis: its data analysis, Table 7, and the systems that the table leaves out."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -11,14 +11,19 @@ import numpy as np
 
 from umbrage import datasets
 from umbrage.datasets.store import data_folder
+from umbrage.errors import needs_extra
 from umbrage.evaluation.metrics import level_metrics
+from umbrage.evaluation.outputs import write_page
 from umbrage.features.pretrained import MINILM
+from umbrage.features.vectors import DEFAULT_VECTORS
 from umbrage.features.vectors.sources import ORIGINALS, downloaded_to
 from umbrage.training.card import table
 from umbrage.training.recipes.thesis import BERT
 from umbrage.training.reproduce.runs import Lab, Result, Run, trained
 
 _MAJORITY = "majority"
+_ANALYSIS = "data-analysis"
+_PAGE = "olid.html"
 _MINILM_TABLE = "MiniLM's input table"
 _SPACY = "en_core_web_lg"
 _FEATURE_LAYERS = ("second-to-last", "last", "sum-last-four", "concat-last-four", "sum-all")
@@ -101,7 +106,21 @@ def _majority(_: Lab) -> Result:
     return {"test": {"a": asdict(level_metrics(test, scores, {"offensive": 0.5})["a"])}}
 
 
-RUNS = [Run(_MAJORITY, _majority), *(run for system in _SYSTEMS for run in system.runs())]
+def _analyse(lab: Lab) -> Result:
+    with needs_extra("train"):
+        from umbrage.evaluation.exploration import exploration_page
+
+    sources = [DEFAULT_VECTORS, *(name for name in ORIGINALS if downloaded_to(name).exists())]
+    page = exploration_page(datasets.read_labelled("olid"), sources)
+    write_page(page, lab.folder / _PAGE, force=True)
+    return {"page": _PAGE}
+
+
+RUNS = [
+    Run(_MAJORITY, _majority),
+    Run(_ANALYSIS, _analyse),
+    *(run for system in _SYSTEMS for run in system.runs()),
+]
 
 
 def report(results: Mapping[str, Result], folder: Path) -> str:
@@ -125,6 +144,8 @@ def report(results: Mapping[str, Result], folder: Path) -> str:
             (_class_row(name, finished[name]) for name in _TABLE_7 if finished[name]),
         ),
     ]
+    if _ANALYSIS in results:
+        sections.append(f"Tables 2 and 3 and Figures 17 to 21 are in {_PAGE}.")
     if waiting := [name for name, done in finished.items() if not done]:
         sections.append(f"Not run: {', '.join(waiting)}.")
     return "\n\n".join(sections)
