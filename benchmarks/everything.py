@@ -24,7 +24,7 @@ PARTS = {
     "scan": "`umbrage scan`",
     "commands": "Other commands",
     "http": "HTTP, on one connection",
-    "train": "`umbrage train`, one epoch",
+    "train": "`umbrage train`, one epoch and one fold",
 }
 # Training from the bundled models takes English only, and has a fixed cost of many seconds.
 TRAINED_ON = ("Tweets",)

@@ -125,8 +125,9 @@ class Features:
         yield self._on_file("explore", BULK // 4, "csv", "explore", "-o", *page)
 
     def train(self) -> Iterator[Feature]:
+        folder = self.folder / "model"
         for model, characters in ((self.fast, 5 * EACH), (self.model, EACH)):
-            options = ("--base", model, "--epochs", 1, "-o", self.folder / "model", "--force")
+            options = ("--base", model, "--epochs=1", "--set=folds=1", "-o", folder, "--force")
             yield self._on_file(f"train from {label(model)}", characters, "csv", "train", *options)
 
     def http(self) -> Iterator[Feature]:

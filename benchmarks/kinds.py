@@ -46,7 +46,8 @@ def _repeated(piece: str, start: str = "") -> Callable[[int], str]:
 
 def _drawn(pieces: str | list[str], start: str = "") -> Callable[[int], str]:
     """Unlike a repeated piece, these leave nothing to collapse or remember."""
-    return lambda length: start + "".join(random.Random(length).choices(pieces, k=length))[:length]
+    chance = random.Random(0)
+    return lambda length: start + "".join(chance.choices(pieces, k=length))[:length]
 
 
 SLOW = {
