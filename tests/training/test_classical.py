@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.svm import SVC
 
 from umbrage.errors import InputError
-from umbrage.training import train
+from umbrage.training import classical, train
 from umbrage.training.classical import ClassicalSettings, fit_classifier
 from umbrage.training.tuning.grid import grid_and_greedy
 from umbrage.training.tuning.search import Trial
@@ -21,7 +21,11 @@ def points(count):
 
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly", "sigmoid"])
 @pytest.mark.parametrize(("level", "count"), [("a", 2), ("c", 3)])
-def test_the_saved_svm_decides_as_scikit_learns(kernel, level, count):
+@pytest.mark.parametrize("most_precomputed", [0, 200])
+def test_the_saved_svm_decides_as_scikit_learns(
+    kernel, level, count, most_precomputed, monkeypatch
+):
+    monkeypatch.setattr(classical, "_MOST_ROWS_PRECOMPUTED", most_precomputed)
     features, classes = points(count)
     settings = ClassicalSettings(level=level, classifier="svm", kernel=kernel, c=2)
     logits = fit_classifier(features, classes, settings).logits(features)

@@ -1,13 +1,15 @@
 """Fitting a logistic regression or a support vector machine to a union of features."""
 
 from itertools import combinations
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 from safetensors.numpy import save_file
+from scipy import sparse
 from sklearn.feature_selection import chi2
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
@@ -22,6 +24,9 @@ from umbrage.text.batches import as_list
 from umbrage.training.job import Job
 from umbrage.training.recipe import Settings
 from umbrage.training.splits import labelled_for
+
+# One matrix product gives the kernel faster than libsvm does pair by pair, here in up to 200 MB.
+_MOST_ROWS_PRECOMPUTED = 5_000
 
 
 class ClassicalSettings(Settings):
@@ -135,11 +140,15 @@ def _fit_svm(
     """With three classes, each against each."""
     variance = features.multiply(features).mean() - features.mean() ** 2
     gamma = settings.gamma or 1 / (features.shape[1] * variance or 1)
-    svm = SVC(
-        C=settings.c, kernel=settings.kernel, gamma=gamma, degree=settings.degree, cache_size=500
-    ).fit(features, classes, weights)
+    shape = {"gamma": float(gamma), "degree": settings.degree, "coef0": 0}
+    kernel = {"metric": settings.kernel, **shape}
+    if len(classes) <= _MOST_ROWS_PRECOMPUTED:
+        inputs, kind = pairwise_kernels(features, filter_params=True, **kernel), "precomputed"
+    else:
+        inputs, kind = features, settings.kernel
+    svm = SVC(C=settings.c, kernel=kind, cache_size=500, **shape).fit(inputs, classes, weights)
     # scikit-learn packs the coefficients of all the pairs into one row fewer than the classes.
-    packed, owners = svm.dual_coef_.toarray(), classes[svm.support_]
+    packed, owners = sparse.csr_matrix(svm.dual_coef_).toarray(), classes[svm.support_]
     coefficients = np.column_stack(
         [
             packed[other - 1] * (owners == one) + packed[one] * (owners == other)
@@ -147,14 +156,9 @@ def _fit_svm(
         ]
     )
     support = features[svm.support_]
-    config: dict[str, Any] = {"classifier": "svm"}
+    config = {"classifier": "svm"}
     if settings.kernel == "linear":
         return Classifier(config, {"weights": support.T @ coefficients, "bias": svm.intercept_})
-    config["kernel"] = {
-        "metric": settings.kernel,
-        "gamma": float(gamma),
-        "degree": settings.degree,
-        "coef0": 0,
-    }
     vectors = {name: getattr(support, name) for name in ("data", "indices", "indptr")}
-    return Classifier(config, {"weights": coefficients, "bias": svm.intercept_, **vectors})
+    arrays = {"weights": coefficients, "bias": svm.intercept_, **vectors}
+    return Classifier({**config, "kernel": kernel}, arrays)
