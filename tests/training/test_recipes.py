@@ -29,7 +29,7 @@ SMALL = {
 TINY: dict[str, dict] = {"adapt": {"folds": 2}}
 # These read the public sets; test_distilling.py runs them on stand-ins.
 DISTILLED = {"default", "fast"}
-PARSING = {"hhu-lr-c", "hhu-svm-c", "hhu-vote-c", "hhu"}
+PARSING = {"hhu-lr-c", "hhu-lr-c-tuned", "hhu-svm-c", "hhu-svm-c-tuned", "hhu-vote-c", "hhu"}
 SAFE_ENDINGS = {".json", ".md", ".onnx", ".safetensors", ".hdf5", ".txt", ".parquet"}
 
 

@@ -125,12 +125,12 @@ VOTE_B = Recipe(
 UNION_C = _variant(
     UNION_B, "hhu-union-c", "HHU: union B's features at level C", level="c", c=1.0, add="olid:trial"
 )
+# These two have the paper's features. C and gamma suit our LSTM, by the same grid search.
 LR_C = _variant(
     UNION_C,
     "hhu-lr-c",
     "HHU: logistic regression over B2's LSTM output and linguistic features",
     features=("lstm", "words", "ne", "spc", "dep", "spnr", "nd"),
-    c=0.011,
 )
 SVM_C = _variant(
     UNION_C,
@@ -138,14 +138,22 @@ SVM_C = _variant(
     "HHU: an SVM over B2's LSTM output and linguistic features",
     features=("lstm", "words", "dep", "spnr", "nd"),
     classifier="svm",
-    c=6.0,
-    gamma=1e-4,
+    c=30.0,
+    gamma=0.01,
 )
 VOTE_C = Recipe(
     "hhu-vote-c",
     "HHU: a vote of the three level C classifiers",
     VoteSettings(level="c", members=(LR_C.name, SVM_C.name, UNION_C.name)),
     fit_vote,
+)
+# What the search over sets of features chooses here, for both classifiers.
+_FOUND = ("nd", "spc", "chars")
+LR_TUNED = _variant(
+    LR_C, "hhu-lr-c-tuned", "HHU: the same on the features that tuning finds", features=_FOUND
+)
+SVM_TUNED = _variant(
+    SVM_C, "hhu-svm-c-tuned", "HHU: the same on the features that tuning finds", features=_FOUND
 )
 
 
@@ -164,11 +172,11 @@ def _fit_levels(job: Job, settings: ChainSettings) -> Manifest:
 
 HHU = Recipe(
     "hhu",
-    "HHU: each level's best submitted system on validation data, as one model",
+    "HHU: each level's best system on validation data, as one model",
     ChainSettings(
         a=(A6.name, UNION_A.name),
         b=(UNION_B.name, VOTE_B.name),
-        c=(LR_C.name, SVM_C.name, VOTE_C.name),
+        c=(LR_C.name, SVM_C.name, VOTE_C.name, LR_TUNED.name, SVM_TUNED.name),
     ),
     _fit_levels,
     lambda examples, _: (examples, examples.clear()),
@@ -177,7 +185,7 @@ HHU = Recipe(
 RECIPES = [
     *(BASELINE_A, A1, A2, A3, A4, A5, A6, UNION_A),
     *(BASELINE_B, B1, B2, UNION_B, VOTE_B),
-    *(LR_C, SVM_C, UNION_C, VOTE_C, HHU),
+    *(LR_C, LR_TUNED, SVM_C, SVM_TUNED, UNION_C, VOTE_C, HHU),
 ]
 
 _C = {"c": [0.003, 0.011, 0.03, 0.1, 0.3, 0.51, 1.0, 3.0]}

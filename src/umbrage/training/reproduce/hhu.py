@@ -57,7 +57,10 @@ RUNS = [
     *map(_run, ("hhu-a6", "hhu-union-a")),
     _run("hhu-union-a-chi2", "hhu-union-a", test=False, refit=False, select=4),
     *map(_run, ("hhu-baseline-b", "hhu-b1", "hhu-b2", "hhu-union-b", "hhu-vote-b")),
-    *map(_run, ("hhu-lr-c", "hhu-svm-c", "hhu-vote-c", "hhu")),
+    *map(_run, ("hhu-lr-c", "hhu-svm-c", "hhu-vote-c")),
+    *map(_run, ("hhu-lr-c-tuned", "hhu-svm-c-tuned", "hhu")),
+    _run("hhu-lr-c-paper", "hhu-lr-c", c=0.011),
+    _run("hhu-svm-c-paper", "hhu-svm-c", c=6, gamma=1e-4),
     *(
         _run(ablation_name(system, features), system, test=False, features=features)
         for system, sets in ABLATIONS.items()

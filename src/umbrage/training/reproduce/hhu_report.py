@@ -50,7 +50,12 @@ _TABLE_6 = {
     "hhu-union-b": (0.671, 0.871),
     "hhu-vote-b": (0.719, 0.850),
 }
-_LEVEL_C = {"hhu-svm-c": (0.571, None), "hhu-lr-c": (0.551, None), "hhu-vote-c": (0.539, None)}
+# Macro-F1 on validation and on test data.
+_LEVEL_C = {
+    **dict.fromkeys(("hhu-lr-c-paper", "hhu-lr-c", "hhu-lr-c-tuned"), (0.589, 0.551)),
+    **dict.fromkeys(("hhu-svm-c-paper", "hhu-svm-c", "hhu-svm-c-tuned"), (0.592, 0.571)),
+    "hhu-vote-c": (None, 0.539),
+}
 _ALWAYS = {"all NOT": 0, "all OFF": 1, "all UNT": 0, "all TIN": 1}
 
 # Tables 3 and 4: precision, recall and F1 for each of these. Table 3 repeats a GRP row under IND.
@@ -85,7 +90,7 @@ def report(results: Results, folder: Path) -> str:
         "Table 4: features of `hhu-svm-c`, validation": _ablation(results, "hhu-svm-c"),
         "Table 5: level A, test": _systems(results, _TABLE_5, "test", "a"),
         "Table 6: level B, test": _systems(results, _TABLE_6, "test", "b"),
-        "Level C, test": _systems(results, _LEVEL_C, "test", "c"),
+        "Level C, macro-F1": _level_c(results),
         "Figure 2: `hhu-svm-c`, test": _figure(results, folder),
         "The chain `hhu`": _chain(results),
         "Context against word vectors: level A, validation": _finding(results),
@@ -128,6 +133,15 @@ def _systems(results: Results, published: Published, part: str, level: str) -> s
             ours = float(macro_f1_of(confusion)), confusion.trace() / sizes.sum()
             rows.append([name, *_beside(ours, theirs), ""])
     return _table(("System", "Macro-F1", "Accuracy", "Interval of macro-F1"), rows)
+
+
+def _level_c(results: Results) -> str:
+    rows = []
+    for name, published in _LEVEL_C.items():
+        if result := results.get(name):
+            ours = [result[part]["c"]["macro_f1"] for part in ("validation", "test")]
+            rows.append([f"`{name}`", *_beside(ours, published), _interval(result["test"]["c"])])
+    return _table(("System", "Validation", "Test", "Interval on test"), rows)
 
 
 def _ablation(results: Results, system: str) -> str:
