@@ -19,8 +19,7 @@ def outcome(manifest: Manifest) -> list[str]:
 
 
 def _comparison(change: Mapping[str, Any]) -> list[str]:
-    gain, folds = change["gain"], change["folds"]
-    old = f"'{change['against']}'" if change["against"] else "always giving the commonest answer"
+    gain, folds, old = change["gain"], change["folds"], change["against"]
     how = f"each held out in turn ({folds} folds)" if folds > 1 else "held out from training"
     lines = [f"On {gain['rows']:,} of your rows, {how}:"]
     for moment in ("before", "after"):

@@ -25,7 +25,7 @@ from umbrage.training.job import Job
 from umbrage.training.lookup import LookupSettings, fit_lookup
 from umbrage.training.loop import predict
 
-_PARENT_RATE, _SCRATCH_RATE, _LOOKUP_RATE = 1e-4, 1e-4, 1e-3
+_PARENT_RATE, _SCRATCH_RATE, _LOOKUP_RATE = 5e-5, 1e-4, 5e-4
 
 
 class Base(Protocol):
@@ -128,7 +128,7 @@ class LookupBase:
             epochs=1,
             batch_size=settings.batch_size,
             learning_rate=rate,
-            vector_learning_rate=5 * rate,
+            vector_learning_rate=10 * rate,
             weight_decay=0,
         )
 

@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from umbrage.evaluation.metrics import UNKNOWN, compare, gold_classes, macro_f1, predicted_classes
+from umbrage.datasets.training_set import FEW
+from umbrage.evaluation.metrics import (
+    TASK_OUTPUTS,
+    UNKNOWN,
+    compare,
+    gold_classes,
+    macro_f1,
+    predicted_classes,
+)
 from umbrage.models import Manifest, Model
 from umbrage.models.manifest import Calibration, Windows
 from umbrage.models.probabilities import logits_of
@@ -59,7 +67,9 @@ class Check:
         return model
 
 
-def recalibrated(draft: Manifest, check: Check, taught: tuple[str, ...]) -> Manifest:
+def recalibrated(
+    draft: Manifest, check: Check, taught: tuple[str, ...], parent: Model | None
+) -> Manifest:
     """The draft with its calibration and thresholds corrected for the outputs that were taught."""
     # With these thresholds no category raises `offensive`.
     bare = draft.model_copy(update={"thresholds": dict.fromkeys(OUTPUTS, 2)})
@@ -67,13 +77,22 @@ def recalibrated(draft: Manifest, check: Check, taught: tuple[str, ...]) -> Mani
     worded = scores.any(axis=1)
     labels = label_matrix(check.rows.select(taught), draft.outputs)
     fits, cuts = calibrate(logits_of(scores[worded], draft.outputs), labels[worded], draft.outputs)
-    calibration = dict(draft.calibration)
+    calibration, thresholds = dict(draft.calibration), dict(draft.thresholds)
     for name, fit in fits.items():
-        old = calibration[name]
-        scale, shift = fit.scale * old.scale, fit.scale * old.shift + fit.shift
-        calibration[name] = Calibration(scale=round(scale, 4), shift=round(shift, 4))
-    update = {"calibration": calibration, "thresholds": draft.thresholds | cuts}
-    return draft.model_copy(update=update)
+        trust = _trust(check.rows, name) if parent and name in parent.manifest.outputs else 1
+        scale, old = 1 + trust * (fit.scale - 1), calibration[name]
+        calibration[name] = Calibration(
+            scale=round(scale * old.scale, 4), shift=round(scale * old.shift + trust * fit.shift, 4)
+        )
+        thresholds[name] = round(thresholds[name] + trust * (cuts[name] - thresholds[name]), 3)
+    return draft.model_copy(update={"calibration": calibration, "thresholds": thresholds})
+
+
+def _trust(rows: pl.DataFrame, output: str) -> float:
+    """How far to move from the parent's calibration: a few rows would move it at random."""
+    classes = gold_classes(rows, next(t for t, names in TASK_OUTPUTS.items() if output in names))
+    rarest = int(np.bincount(classes[classes != UNKNOWN]).min())
+    return rarest / (rarest + FEW)
 
 
 def before_and_after(old: Model | None, new: Model, held: pl.DataFrame) -> dict[str, Any]:

@@ -8,16 +8,12 @@ from sklearn.linear_model import Ridge
 
 from umbrage.datasets import YES
 from umbrage.results import OUTPUTS, TARGETS
+from umbrage.training.adapting.replay import by_parent
 
 # These are tolerated as a whole. Threats and hate are excused only word by word, so that
 # "I'll kill you next round" does not clear "I know where you live".
 _MATTERS_OF_TASTE = ("profanity", "sexual", "insult")
 _LEAST_DISAGREEMENT = 0.25
-
-
-def by_parent(output: str) -> str:
-    """The column with the parent's answer."""
-    return f"parent_{output}"
 
 
 def without_disputed(replay: pl.DataFrame, examples: pl.DataFrame) -> pl.DataFrame:

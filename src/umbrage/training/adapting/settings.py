@@ -37,8 +37,9 @@ class AdaptSettings(Settings):
     def epochs_for(self, rows: int, from_scratch: bool) -> int:
         """Few rows need more passes to add up to enough steps, and so does a new classifier."""
         wanted = (9_000 if from_scratch else 2_400) / rows
-        return self.epochs or (1 if rows >= 20_000 else min(max(round(wanted), 2), 8))
+        least = 3 if rows < _PLENTY else 2 if rows < 20_000 else 1
+        return self.epochs or min(max(round(wanted), least), 8)
 
     def replay_for(self, rows: int) -> int:
         """How much to replay beside `rows` lessons from the user's data."""
-        return min(max(rows // 2, 300), 10_000) if self.replay is None else self.replay
+        return min(max(rows // 3, 400), 10_000) if self.replay is None else self.replay

@@ -11,7 +11,7 @@ from umbrage.training.adapting.checking import Check, before_and_after, recalibr
 from umbrage.training.adapting.languages import is_english, require_english
 from umbrage.training.adapting.lessons import plan_course
 from umbrage.training.adapting.settings import AdaptSettings
-from umbrage.training.build import measure
+from umbrage.training.build import measure, without_paths
 from umbrage.training.distilling.lessons import generated_source
 from umbrage.training.job import Job
 from umbrage.training.perspective import scale_through
@@ -27,7 +27,7 @@ def _split(examples: pl.DataFrame, settings: AdaptSettings) -> tuple[pl.DataFram
     """With cross-validation every row is for training, and has its `fold`."""
     count = settings.folds_for(examples)
     # Pseudo-labels would carry what their teacher saw of a fold into the others.
-    if count == 1 or getattr(settings, "pseudo_label", ""):
+    if count == 1 or dict(settings).get("pseudo_label"):
         return hold_out(examples, settings.validation_share)
     examples = examples.with_columns(fold=folds(cleaned(examples), count))
     return examples, examples.filter(pl.col("fold") == pl.col("fold").min())
@@ -38,7 +38,7 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
     base = open_base(settings, taught, job.start)
     parent, languages = base.parent, _languages(base, job, settings)
     columns = pl.selectors.by_name("text", "fold", *taught, require_all=False)
-    course = plan_course(base, job.train.select(columns), settings)
+    course = plan_course(base, job.train.select(columns), settings, job.quiet)
     if parent:
         job = replace(job, work=job.work / parent.checksum[:16])  # resume only from this parent
         job.credit(*parent.manifest.sources)
@@ -48,11 +48,11 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
     draft = _inheriting(base.learn(course.lessons(), job), parent)
     check = Check(course, draft, job)
     if settings.calibrate:
-        draft = recalibrated(draft, check, taught)
+        draft = recalibrated(draft, check, taught, parent)
     unseen = check.model(draft)
-    old = parent or (load_model("default") if is_english(check.rows) else None)
+    against, old = _yardstick(parent, job, settings)
     change = before_and_after(old, unseen, check.rows)
-    change |= {"against": old and old.manifest.name, "folds": check.folds}
+    change |= {"against": against, "folds": check.folds}
     finished = {
         "languages": languages,
         "training": {"epochs": course.epochs, "parent": parent and parent.checksum},
@@ -63,6 +63,15 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
         texts = course.undisputed().drop_nulls("offensive")["text"].head(_SCALE_TEXTS)
         finished["perspective_scale"] = scale_through(parent, Model(job.folder, draft), texts)
     return draft.model_copy(update=finished)
+
+
+def _yardstick(parent: Model | None, job: Job, settings: AdaptSettings) -> tuple[str, Model | None]:
+    """What the user would have without this run, and its name."""
+    if parent:
+        return "the pre-trained model" if job.start else f"'{without_paths(settings.base)}'", parent
+    if is_english(job.train):
+        return "'default'", load_model("default")
+    return "always giving the commonest answer", None
 
 
 def _languages(base: Base, job: Job, settings: AdaptSettings) -> tuple[str, ...]:
