@@ -3,6 +3,7 @@ from dataclasses import asdict
 
 import pytest
 
+from umbrage.policy import Policy
 from umbrage.results import MAX_TEXT_LENGTH, OUTPUTS
 from umbrage.server import limits, native
 
@@ -39,6 +40,13 @@ def test_a_threshold_lasts_for_its_own_request(server):
     moved = server.http.post("/v1/check", json={"text": "silly", "threshold": 0.1}).json()
     assert (moved["offensive"], moved["categories"]) == (True, [])
     assert not server.http.post("/v1/check", json={"text": "silly"}).json()["offensive"]
+
+
+def test_the_model_is_described_with_a_policys_thresholds(serve, word_detector):
+    detector = word_detector(Policy({"offensive": 0.7, "insult": 0.2, "profanity": "off"}))
+    thresholds = serve(detector).http.get("/v1/model").json()["thresholds"]
+    house = {"offensive": 0.7, "insult": 0.2, "profanity": 1}
+    assert thresholds == detector.model.manifest.thresholds | house
 
 
 def test_half_an_emoji_and_a_missing_content_type_are_fine(server):

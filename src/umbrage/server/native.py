@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from umbrage.results import MAX_TEXT_LENGTH, VERDICT_COLUMNS, Status
+from umbrage.detector import Detector
+from umbrage.results import CATEGORIES, MAX_TEXT_LENGTH, VERDICT_COLUMNS, Status
 from umbrage.server import limits
 from umbrage.server.bodies import parse, reply, takes
 from umbrage.server.refusals import Reason, Refusal
@@ -74,7 +75,7 @@ class ModelReply(ModelName):
     policy_checksum: str | None
     languages: list[str]
     outputs: list[str]
-    thresholds: dict[str, float]
+    thresholds: dict[str, float] = Field(description="1 for a category that a policy turns off.")
 
 
 class Fault(BaseModel):
@@ -101,7 +102,7 @@ def routes(scorer: Scorer) -> APIRouter:
         policy_checksum=detector.policy.checksum if detector.policy else None,
         languages=list(manifest.languages),
         outputs=list(manifest.outputs),
-        thresholds=detector.thresholds,
+        thresholds=_thresholds_in_force(detector),
     )
 
     @router.post("/check", response_model=CheckReply, openapi_extra=takes(CheckRequest))
@@ -127,6 +128,12 @@ def routes(scorer: Scorer) -> APIRouter:
         return about
 
     return router
+
+
+def _thresholds_in_force(detector: Detector) -> dict[str, float]:
+    house = detector.policy.thresholds if detector.policy else {}
+    # "off" is infinity, which JSON cannot hold.
+    return detector.thresholds | {name: min(house[name], 1) for name in CATEGORIES if name in house}
 
 
 def _fields(judgement: Judgement) -> dict[str, Any]:
