@@ -46,6 +46,16 @@ def test_labels_hold_only_what_a_person_decided(server, tmp_path):
     ]
 
 
+def test_train_reads_the_very_text_that_was_shown(server, tmp_path):
+    content = b"write &lt;b&gt;bold&lt;/b&gt; and &amp;amp;\n<i>you</i> idiot"
+    about = {"name": "chat.txt", "decisions": {0: "ok", 1: "offensive"}}
+    labels = tmp_path / "labels.csv"
+    labels.write_bytes(send(server, "labels", content, **about).content)
+    shown = send(server, "rows", content, **about).json()["texts"]
+    assert shown == ["write <b>bold</b> and &amp;", "you idiot"]
+    assert read_labelled(labels).examples["text"].to_list() == shown
+
+
 def test_an_unclear_text_column_is_asked_for(server):
     content = b"question,answer\nhow are you today,very well thank you\n"
     unclear = send(server, "rows", content, name="a.csv").json()

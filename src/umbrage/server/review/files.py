@@ -51,7 +51,7 @@ def describe(path: Path, upload: Upload) -> dict[str, Any]:
         "columns": list(source.table.layout.schema),
         "column": source.column,
         "sheet": source.table.part,
-        "texts": [text for texts in batches for text in texts],
+        "texts": [text for texts in batches for text in decode_column(texts)],
     }
 
 
@@ -115,13 +115,14 @@ def _open(path: Path, upload: Upload) -> Input:
 
 
 def _texts(source: Input) -> Iterator[pl.Series]:
+    """As written, with any markup: `train` decodes the labels' texts itself."""
     size = 0
     for batch in source.batches():
         texts = source.texts(batch)
         size += int(texts.str.len_bytes().cast(pl.Int64).sum())
         if size > limits.UPLOAD_BYTES:
             raise _too_large(f"{source.name} has over {limits.UPLOAD_BYTES // 10**6} MB of text")
-        yield decode_column(texts)
+        yield texts
 
 
 def _unpacks_too_far(path: Path) -> bool:
