@@ -36,8 +36,8 @@ async def analyze(request: AnalyzeCommentRequest, scorer: Scorer) -> dict[str, A
         least = request.score_threshold if least is None else least
         scores = {
             text: {"value": value, "type": "PROBABILITY"}
-            for text, result in results.items()
-            if (value := _value(result, NAMES[name], manifest)) is not None and value >= least
+            for text, value in _values(results, NAMES[name], manifest).items()
+            if value >= least
         }
         spans = [
             {"begin": piece.begin, "end": piece.end, "score": scores[piece.text]}
@@ -75,12 +75,16 @@ def _knows(manifest: Manifest, code: str) -> bool:
     return not manifest.languages or re.split("[-_]", code.lower())[0] in manifest.languages
 
 
-def _value(result: Result, attribute: str, manifest: Manifest) -> float | None:
-    """None where the model has not judged, as in foreign text that a blocked word flagged."""
-    score = result.scores.get(ATTRIBUTES[attribute])
-    if score is None or (result.status == "rule" and score == 0):
-        return None
-    return round(float(on_scale([score], manifest.perspective_scale[attribute])[0]), 8)
+def _values(results: dict[str, Result], attribute: str, manifest: Manifest) -> dict[str, float]:
+    """Without what the model has not judged, such as foreign text that a blocked word flagged."""
+    output = ATTRIBUTES[attribute]
+    scores = {
+        text: result.scores[output]
+        for text, result in results.items()
+        if result.scores and (result.status != "rule" or result.scores[output] > 0)
+    }
+    values = on_scale(list(scores.values()), manifest.perspective_scale[attribute])
+    return dict(zip(scores, values.round(8).tolist(), strict=True))
 
 
 def _unscored(
