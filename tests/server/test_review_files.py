@@ -33,6 +33,36 @@ def test_a_file_comes_back_in_its_format_with_verdicts_and_decisions(server, tmp
     assert read_labelled(scanned).examples.select("text", "offensive").rows() == [(texts[1], 0)]
 
 
+def reviewed(server, file, decisions):
+    """Replaces `file` with its download from the page."""
+    texts = send(server, "rows", file.read_bytes(), name=file.name).json()["texts"]
+    verdicts = server.http.post("/v1/batch", json={"texts": texts}).json()["results"]
+    about = {"name": file.name, "verdicts": verdicts, "decisions": decisions}
+    file.write_bytes(send(server, "scanned", file.read_bytes(), **about).raise_for_status().content)
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet", "xlsx"])
+def test_train_reads_the_latest_decisions_on_a_file_that_is_reviewed_again(
+    server, tmp_path, ending
+):
+    file = tmp_path / f"in.{ending}"
+    write_table(pl.DataFrame({"text": ["you idiot", "hello", "a clown", "bye"]}), file)
+    for decisions in ({}, {0: "ok", 1: "ok"}, {0: "offensive", 2: "offensive"}):
+        reviewed(server, file, decisions)
+    labels = read_labelled(file).examples.select("text", "offensive").rows()
+    assert labels == [("you idiot", 1), ("hello", 0), ("a clown", 1)]
+
+
+@pytest.mark.parametrize("second", [', "human_label": "spam"', ""])
+def test_a_files_own_human_label_is_left_alone(server, tmp_path, second):
+    file = tmp_path / "in.jsonl"
+    file.write_bytes(f'{{"text": "hi", "human_label": "ok"}}\n{{"text": "bye"{second}}}'.encode())
+    before = read_table(file)["human_label"].to_list()
+    reviewed(server, file, {0: "offensive", 1: "ok"})
+    assert read_table(file)["human_label"].to_list() == before
+    assert read_table(file)["umbrage_human_label"].to_list() == ["offensive", "ok"]
+
+
 def test_labels_hold_only_what_a_person_decided(server, tmp_path):
     about = {"name": "chat.txt", "decisions": {2: "offensive", 0: "ok"}}
     labels = tmp_path / "labels.csv"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import polars as pl
 from pydantic import BaseModel, Field
@@ -19,10 +19,14 @@ from umbrage.server import limits
 from umbrage.server.native import Verdict
 from umbrage.server.refusals import Reason, Refusal
 from umbrage.tables import find_text_column, open_table, write_table
+from umbrage.tables.editing import with_texts
 from umbrage.tables.formats import READ, WRITTEN, format_of
 from umbrage.tables.markup import decode_column
+from umbrage.tables.table import RECORD, Layout
 from umbrage.tables.writing import Writer
 
+Decision = Literal["offensive", "ok"]
+_HUMAN_LABEL = "human_label"
 _VERDICTS = {
     "offensive": pl.Boolean(),
     "score": pl.Float64(),
@@ -40,7 +44,7 @@ class Upload(BaseModel):
     column: str | None = None
     sheet: str | None = None
     verdicts: list[Verdict] = Field([], max_length=limits.UPLOAD_ROWS)
-    decisions: dict[int, Literal["offensive", "ok"]] = Field({}, max_length=limits.UPLOAD_ROWS)
+    decisions: dict[int, Decision] = Field({}, max_length=limits.UPLOAD_ROWS)
 
 
 def describe(path: Path, upload: Upload) -> dict[str, Any]:
@@ -61,17 +65,22 @@ def write_scanned(path: Path, upload: Upload) -> Path:
     if source.column is None or len(upload.verdicts) != source.table.rows:
         raise InputError(f"The verdicts are not those of {upload.name}. Open the file again.")
     verdicts = pl.DataFrame([dict(verdict) for verdict in upload.verdicts], _VERDICTS)
-    if upload.decisions:
-        verdicts = verdicts.with_columns(_decisions(upload, source).alias("human_label"))
     format = source.format if source.format in WRITTEN else "csv"
     format = "jsonl" if source.format == "json" else format
     rows = Rows([source], verdicts.schema, format, name_sources=False)
-    writer = Writer(format, rows.layout)
+    decisions, layout = _decisions(upload, source), rows.layout
+    if upload.decisions:
+        decisions = decisions.alias(_decisions_heading(source, layout))
+        layout = replace(layout, schema={**layout.schema, decisions.name: pl.String()})
+    writer = Writer(format, layout)
     spool, done = path.with_name("spool"), 0
     with spool.open("wb") as file:
         writer.start(file)
         for batch in source.batches():
-            writer.append(file, rows.join(source, batch, verdicts.slice(done, batch.height)))
+            joined = rows.join(source, batch, verdicts.slice(done, batch.height))
+            if upload.decisions:
+                joined = _with_decisions(joined, decisions.slice(done, batch.height))
+            writer.append(file, joined)
             done += batch.height
     return writer.finish(spool).rename(path.with_name(f"scanned.{format}"))
 
@@ -91,6 +100,28 @@ def write_labels(path: Path, upload: Upload) -> Path:
 
 def _decisions(upload: Upload, source: Input) -> pl.Series:
     return pl.Series(map(upload.decisions.get, range(source.table.rows)), dtype=pl.String)
+
+
+def _decisions_heading(source: Input, layout: Layout) -> str:
+    """The one that `train` reads, whatever `scan`'s columns are called, if it is free or ours."""
+    name = _HUMAN_LABEL
+    if layout.schema.get(name) == pl.String and all(map(_was_reviewed, source.batches())):
+        return name
+    while name in map(str.casefold, layout.schema):
+        name = f"umbrage_{name}"
+    return name
+
+
+def _was_reviewed(batch: pl.DataFrame) -> bool:
+    """Whether `human_label` is as an earlier download left it: in every row, and in our words."""
+    in_all = RECORD not in batch or batch[RECORD].str.contains(f'"{_HUMAN_LABEL}"').all()
+    return in_all and set(batch[_HUMAN_LABEL]) <= {None, "", *get_args(Decision)}
+
+
+def _with_decisions(batch: pl.DataFrame, decisions: pl.Series) -> pl.DataFrame:
+    if decisions.name in batch:
+        return with_texts(batch, decisions.name, decisions)
+    return batch.with_columns(decisions)
 
 
 def _open(path: Path, upload: Upload) -> Input:
