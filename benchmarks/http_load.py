@@ -145,6 +145,10 @@ def soak(model: str, seconds: float) -> None:
     print(f"Resident memory after each tenth, MB: {', '.join(megabytes)}")
 
 
+def share(hits: np.ndarray) -> str:
+    return f"{hits.mean():.2f}" if len(hits) else "no rows"
+
+
 def agreement(model: str) -> None:
     from scipy.stats import spearmanr
 
@@ -167,8 +171,8 @@ def agreement(model: str) -> None:
         theirs = published_scores(rows, name)
         cells = [f"`{name}`", f"{spearmanr(ours, theirs).statistic:.2f}"]
         for cut in (0.7, 0.8, 0.9):
-            precision = (theirs[ours >= cut] >= cut).mean()
-            cells.append(f"{precision:.2f} / {(ours[theirs >= cut] >= cut).mean():.2f}")
+            precision, recall = share(theirs[ours >= cut] >= cut), share(ours[theirs >= cut] >= cut)
+            cells.append(f"{precision} / {recall}")
         toxic = theirs >= 0.8
         balanced = ((ours[toxic] >= 0.8).mean() + (ours[~toxic] < 0.8).mean()) / 2
         print(f"| {' | '.join(cells)} | {balanced:.1%} | {toxic.sum()} |")
