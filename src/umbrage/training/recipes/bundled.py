@@ -29,7 +29,9 @@ class FastSettings(StudentSettings, LookupSettings):
 
 class DefaultSettings(StudentSettings, EncoderSettings):
     # The share of the texts that the transformer flags which the first pass may clear; 0 for none.
-    first_pass_loss: float = Field(default=0.005, ge=0, lt=1)
+    first_pass_loss: float = Field(default=0.002, ge=0, lt=1)
+    # How far the trained encoder is moved back to the pretrained one, which helps on new sources.
+    pull_back: float = Field(default=0.25, ge=0, lt=1)
 
 
 def _fast(job: Job, settings: FastSettings) -> Manifest:
@@ -40,7 +42,10 @@ def _default(job: Job, settings: DefaultSettings) -> Manifest:
     taught = lessons(job, settings)
     encoder, tokenizer = load_encoder(settings.base)
     network = EncoderClassifier(encoder, "attention", len(OUTPUTS), spans=True)
+    pretrained = [weight.detach().clone() for weight in encoder.parameters()]
     fit_encoder(network, tokenizer, taught, OUTPUTS, settings, job)
+    for weight, before in zip(encoder.cpu().parameters(), pretrained, strict=True):
+        weight.data.lerp_(before, settings.pull_back)
     draft = calibrated(save_encoder(network, tokenizer, OUTPUTS, "standard", job), job)
     if settings.first_pass_loss:
         recipe = replace(FAST, fit=lambda member, own: fit_lookup(member, taught, OUTPUTS, own))
@@ -80,7 +85,7 @@ def _split(examples: pl.DataFrame, settings: StudentSettings) -> tuple[pl.DataFr
 FAST = Recipe(
     "fast",
     "The bundled word model, distilled from a large teacher (wants a GPU)",
-    FastSettings(epochs=7, learning_rate=5e-3, window_penalty=0.35),
+    FastSettings(epochs=7, learning_rate=5e-3, window_penalty=0.5),
     _fast,
     _split,
 )
