@@ -12,6 +12,7 @@ FLAG_LETTERS = "\U0001f1e6-\U0001f1ff"
 _REAL_ACCENTS = re.compile(
     "[\u0300-\u0304\u0306-\u030c\u0313\u0314\u031b\u0323\u0326-\u0328\u0342]{1,2}"
 )
+_MARK = re.compile(f"[{MARKS}]")
 _MOST_MARKS = 4
 _ANY_FLAG = "\U0001f3f3"
 _BLANK = re.compile(
@@ -82,7 +83,7 @@ def unstack(cluster: str) -> str:
         composed = unicodedata.normalize("NFC", cluster)
         if not composed[0].isascii():
             return composed
-    return re.sub(f"[{MARKS}]", "", cluster)
+    return _MARK.sub("", cluster)
 
 
 def to_latin(word: str) -> str:
@@ -91,7 +92,7 @@ def to_latin(word: str) -> str:
 
 
 def without_accents(word: str) -> str:
-    return re.sub(f"[{MARKS}]", "", unicodedata.normalize("NFD", word))
+    return _MARK.sub("", unicodedata.normalize("NFD", word))
 
 
 @cache

@@ -41,7 +41,7 @@ def _clean(distinct: pl.Series, normaliser: Normaliser) -> pl.Series:
     easy = easy.filter(distinct.gather(easy).str.contains(_ANY_SHORTCUT))
     hard = (hinted | odd.scatter(easy, False)).arg_true()
     lower = _put(lower, easy, _rewrite(distinct.gather(easy), SHORTCUTS).str.to_lowercase())
-    lower = _put(lower, hard, list(map(normaliser.token, distinct.gather(hard).to_list())))
+    lower = _put(lower, hard, list(map(normaliser.hard_token, distinct.gather(hard).to_list())))
     return lower.replace("", None)
 
 

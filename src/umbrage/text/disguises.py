@@ -7,19 +7,21 @@ from itertools import islice, product
 from umbrage.text.characters import EMOJI, to_latin, without_accents
 from umbrage.text.lexicon import GLUE, LONGEST_WORD, NEVER_LAST, SECOND_PERSON, Lexicon, english
 
-_LEET = {
-    "0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "6": "g", "7": "t", "8": "b", "9": "g",
-    "@": "a", "$": "s", "!": "il", "|": "il", "+": "t", "(": "c",
-}  # fmt: skip
+_LEET = str.maketrans("03456789@$+(", "oeasgtbgastc")
+_I_OR_L = re.compile("[1!|]")
 _MOST_READINGS = 16
 _LONGEST_RUN = 120
 _VERY_COMMON = 600
 
 _SEPARATORS = re.compile(rf"[-.,_*~`|/\\^·•+={EMOJI}]+")
 _MASKS = re.compile(rf"[*#%@$&!?_\-{EMOJI}]")
+_SURE_MASKS = re.compile(rf"[*{EMOJI}]|[#%@$&!]{{2}}|--|__")
+_TWO_DIGITS = re.compile(r"(\d)(?!\1)\d")
 _EDGES = re.compile(rf"([-.,_~`|/\\^·•+=!?&%(#{EMOJI}]*)(.*[^-.,_~`|/\\^·•=!?&({EMOJI}])?(.*)")
 _ENDINGS = frozenset({"ss", "ing", "er", "ers", "ed", "hole", "holes"})
 _LETTER = re.compile(r"[^\W\d_]")
+# From Hebrew to Tai Tham, and from Chinese to Korean, no letter is read as a Latin one.
+_NEVER_LATIN = re.compile("[\u0590-\u1aaf\u3000-\ud7ff]")
 _INNER_LEET = re.compile(r"[a-z][013457@$!]{1,2}[a-z]")
 _QUANTITY = re.compile(r"\$?\d[\d.,]*(?:[a-z]{1,2}|min|sec)|[a-z]\d+|.*\d{4}.*")
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
@@ -60,7 +62,7 @@ def _read_letters(written: str, lexicon: Lexicon) -> str:
 
 def _read_look_alikes(written: str, lexicon: Lexicon) -> str:
     word = written.lower()
-    if len(word) > _LONGEST_RUN:
+    if len(word) > _LONGEST_RUN or _NEVER_LATIN.search(word):
         return word
     latin = without_accents(to_latin(written)).lower()
     if not latin.isascii():
@@ -127,9 +129,12 @@ def _spell(words: list[str], lexicon: Lexicon) -> str:
     return " ".join(lexicon.targets.get(word, word) for word in words)
 
 
-def _readings(word: str) -> Iterator[str]:
-    choices = (_LEET.get(symbol, symbol) for symbol in word)
-    return map("".join, islice(product(*choices), _MOST_READINGS))
+def _readings(word: str) -> list[str]:
+    first, *others = _I_OR_L.split(word.translate(_LEET))
+    readings = [first]
+    for piece in others:
+        readings = [start + one + piece for start in readings for one in "il"][:_MOST_READINGS]
+    return readings
 
 
 def _read_symbols(written: str, lexicon: Lexicon) -> str | None:
@@ -145,8 +150,8 @@ def _read_symbols(written: str, lexicon: Lexicon) -> str | None:
 
 
 def _read_leet(word: str, lexicon: Lexicon) -> str | None:
-    readings = [reading for reading in _readings(word) if reading.isalpha()]
-    if not readings:
+    readings = _readings(word)
+    if not readings[0].isalpha():
         return None
     # A number after a whole word counts something: top5, pig5.
     counted = word[-1].isdigit() and len(word) > 3 and lexicon.knows(word.rstrip("0123456789"))
@@ -161,7 +166,7 @@ def _read_leet(word: str, lexicon: Lexicon) -> str | None:
     ranks = english()
     inner = _INNER_LEET.search(word)
     # Two different digits in a row are a number: l10n, f1a75.
-    wordlike = not re.search(r"(\d)(?!\1)\d", word)
+    wordlike = not _TWO_DIGITS.search(word)
     for reading in readings:
         if _STRETCH.search(reading) and (target := lexicon.unstretch(reading)):
             return target
@@ -187,15 +192,16 @@ def _read_separated(word: str, lexicon: Lexicon) -> str | None:
         return found if found in lexicon.targets or len(set(word[1::2])) == 1 else None
     if all(map(lexicon.is_common, pieces)) or _QUANTITY.fullmatch(joined):
         return None
-    for reading in _readings(joined):
+    for reading in filter(lexicon.targets.__contains__, _readings(joined)):
         # An ambiguous word could be chance (di-e, a.ss) unless markup or many cuts show intent.
-        deliberate = len(pieces) > 2 or not re.search(r"[-.,_/+=]", word)
-        if reading in (lexicon.targets if deliberate else lexicon.plain):
+        if reading in lexicon.plain or len(pieces) > 2 or not re.search(r"[-.,_/+=]", word):
             return lexicon.targets[reading]
     return None
 
 
 def _read_masked(word: str, lexicon: Lexicon) -> str | None:
+    if not _MASKS.search(word):
+        return None
     bare = word.strip("*")
     if bare in _ENDINGS and word.endswith(bare):
         return lexicon.fill(word)
@@ -204,11 +210,11 @@ def _read_masked(word: str, lexicon: Lexicon) -> str | None:
         found = bare != word and not bare.isalpha() and bare and _read_symbols(bare, lexicon)
         return found or None
     # These also join words and numbers, so they count as masks only inside a plain rude word.
-    doubtful = not re.search(rf"[*{EMOJI}]|[#%@$&!]{{2}}|--|__", word)
-    if len(word) < 3 + doubtful or not _MASKS.search(word) or word[0] in "@$#":
+    doubtful = not _SURE_MASKS.search(word)
+    if len(word) < 3 + doubtful or word[0] in "@$#":
         return None
-    for masked in (*_readings(word), _MASKS.sub("*", word)):
-        masked = _MASKS.sub("*", masked)
+    for reading in dict.fromkeys([*_readings(word), word]):
+        masked = _MASKS.sub("*", reading)
         if "*" in masked and (masked[0] != "*" or len(bare) > 2):
             target = lexicon.fill(masked)
             if target and (
@@ -216,7 +222,7 @@ def _read_masked(word: str, lexicon: Lexicon) -> str | None:
             ):
                 return target
     # The number of stars is often not the number of letters: f***k, f*ing.
-    if re.fullmatch(r"[a-z]+\*+[a-z]+", word):
+    if not doubtful and re.fullmatch(r"[a-z]+\*+[a-z]+", word):
         for stars in range(1, 5):
             target = lexicon.fill(re.sub(r"\*+", "*" * stars, word))
             if target and (len(word) > 5 or (target in lexicon.plain and len(word) > 3)):
@@ -242,7 +248,7 @@ def join_letters(letters: str, lexicon: Lexicon) -> str | None:
                 return lexicon.targets.get(reading, reading)
             if len(reading) > 3 and (target := lexicon.unstretch(reading)):
                 return target
-    reading = next(_readings(letters))
+    reading = _readings(letters)[0]
     words = lexicon.split(reading, any_words=True) if len(letters) > 3 else None
     if words and (reading == letters or any(word in lexicon.targets for word in words)):
         return _spell(words, lexicon)

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
     from umbrage.text.batches import Texts
 
+Votes = tuple[tuple[str, int], ...]
+
 # Polars runs these two patterns too, so they keep to what Rust and Python read alike.
 _SURELY_ENGLISH = re.compile(
     "(?:^| )(?:the|and|you|your|you're|that|that's|this|are|they|she|have|not|what|it|it's|i'm"
@@ -58,17 +60,17 @@ _READ_AS = {"nb": "no", "nn": "no", "ms": "id", "sr": "hr", "bs": "hr", "gl": "p
 
 
 @cache
-def _evidence() -> dict[str, list[tuple[str, int]]]:
+def _evidence() -> dict[str, Votes]:
     """For each word, the languages that it speaks for, and how strongly."""
-    table = defaultdict(list)
+    table: dict[str, Votes] = {}
     for name in ("languages.txt", "more_languages.txt"):
         for line in (DATA / name).read_text(encoding="utf-8").splitlines():
             if not line.startswith("#"):
                 language, weight, *words = line.split()
-                vote = (language, int(weight))
+                vote = ((language, int(weight)),)
                 for word in words:
-                    table[word].append(vote)
-    return dict(table)
+                    table[word] = table.get(word, ()) + vote
+    return table
 
 
 @cache
@@ -140,17 +142,16 @@ def _may_be_foreign(texts: Texts) -> np.ndarray:
 
 @cache
 def _foreign_weights() -> tuple[np.ndarray, np.ndarray]:
-    """The sorted hashes of foreign words, and the greatest weight of each."""
+    """The sorted hashes of the listed words, and the greatest foreign weight of each."""
     import polars as pl
 
-    heaviest = {
-        word: max(weight for _, weight in votes)
-        for word, votes in _evidence().items()
-        if votes[0][0] != "en"
-    }
-    hashes = pl.Series(list(heaviest)).hash().to_numpy()
+    @cache
+    def heaviest(votes: Votes) -> int:
+        return 0 if votes[0][0] == "en" else max(weight for _, weight in votes)
+
+    hashes = pl.Series(list(_evidence())).hash().to_numpy()
     order = np.argsort(hashes)
-    return hashes[order], np.array(list(heaviest.values()))[order]
+    return hashes[order], np.fromiter(map(heaviest, _evidence().values()), np.int64)[order]
 
 
 def _has_foreign_words(texts: pl.Series) -> np.ndarray:
@@ -197,9 +198,12 @@ def identify(text: str) -> str | None:
 
 def english_parts(text: str) -> str:
     """The stretches of a normalised foreign text that are unmistakably English."""
+    prose = _prose(text)
+    if not _WORD.search(prose):
+        return ""
     local = set(_clear_languages(text))
     # Apostrophes stay in their word; a letter of another script ends a stretch.
-    words = re.findall(rf"{_WORD.pattern}(?:'[a-z]{{1,2}}\b)?|{ANY_SCRIPT}+", _prose(text))
+    words = re.findall(rf"{_WORD.pattern}(?:'[a-z]{{1,2}}\b)?|{ANY_SCRIPT}+", prose)
     runs = (_trimmed(list(run), local) for fits, run in groupby(words, _could_be_english) if fits)
     return " ".join(word for run in runs if _unmistakable(run) for word in run)
 

@@ -25,6 +25,7 @@ NEVER_LAST = frozenset({"a", "i", "r", "an", "as", "the", "is", "in", "on", "or"
 _CHAT = frozenset({"aww", "oof", "ooh", "oops", "lmao", "wtf", "omg", "dont", "cant", "wont"})
 # The rank below which an English word counts as common.
 COMMON = 3000
+_REPEATED = re.compile(r"(?s)(.)(?=\1)")
 
 
 @cache
@@ -40,7 +41,7 @@ def _is_piece(word: str, rank: int) -> bool:
 
 
 def squeeze(word: str) -> str:
-    return "".join(letter for letter, _ in groupby(word))
+    return _REPEATED.sub("", word)
 
 
 class Lexicon:
@@ -105,10 +106,12 @@ class Lexicon:
 
     def unstretch(self, word: str) -> str | None:
         """The target that gives this word when some of its letters are repeated."""
+        if not (alike := self._by_squeezed.get(squeeze(word))):
+            return None
         runs = [len(list(run)) for _, run in groupby(word)]
         fitting = [
             target
-            for target in self._by_squeezed.get(squeeze(word), ())
+            for target in alike
             if all(len(list(run)) <= n for (_, run), n in zip(groupby(target), runs, strict=True))
         ]
         return self.targets[max(fitting, key=len)] if fitting else None
@@ -160,4 +163,7 @@ class Lexicon:
 
     def is_hinted(self, word: str) -> bool:
         find = self._hints_by_start.get
-        return any(word.startswith(find(word[at : at + 3], ()), at) for at in range(len(word) - 2))
+        for at in range(len(word) - 2):
+            if (hints := find(word[at : at + 3])) and word.startswith(hints, at):
+                return True
+        return False

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 from umbrage.text.lexicon import Lexicon
-from umbrage.text.rewriting import Rule, Step, Tracked, rewrite
+from umbrage.text.rewriting import Rule, Step, Tracked, remembering, rewrite
 from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS, after_rules, token_rules
 
 if TYPE_CHECKING:
     from umbrage.text.batches import Texts
 
-_REMEMBERED_TOKENS = 1 << 16
-_LONGEST_REMEMBERED = 64
 _TOKEN = re.compile("[^ ]+")
 _ODD = re.compile(ODD)
 _HINT_BREAKS = re.compile(HINT_BREAKS)
@@ -29,7 +27,9 @@ class Normaliser:
         self.lexicon = Lexicon(listed)
         self.token_rules = token_rules(self.lexicon)
         self.after_rules = after_rules(self.lexicon)
-        self._remembered = lru_cache(_REMEMBERED_TOKENS)(self._clean_token)
+        self.token = remembering(self._clean_token)
+        # For a token that is known to need the token rules.
+        self.hard_token = remembering(lambda token: _cleaned(token, self.token_rules))
 
     def __call__(self, texts: Texts) -> Texts:
         if isinstance(texts, list):
@@ -42,12 +42,9 @@ class Normaliser:
         tokens = rewrite(text, BEFORE).split(" ")
         return rewrite(" ".join(filter(None, map(self.token, tokens))), self.after_rules)
 
-    def token(self, token: str) -> str:
-        short = len(token) <= _LONGEST_REMEMBERED
-        return self._remembered(token) if short else self._clean_token(token)
-
     def _clean_token(self, token: str) -> str:
-        return " ".join(rewrite(token, self._steps_for(token)).lower().split())
+        steps = self._steps_for(token)
+        return self.hard_token(token) if steps is self.token_rules else _cleaned(token, steps)
 
     def _steps_for(self, token: str) -> Sequence[Step]:
         shortcut = next((case for case in SHORTCUTS if case.regex.search(token)), None)
@@ -61,13 +58,17 @@ class Normaliser:
         tracked = Tracked.of(text).through(BEFORE)
         pieces, done = [], 0
         for match in _TOKEN.finditer(tracked.text):
-            token = tracked[match.start() : match.end()]
-            if self.token(token.text) != token.text.lower():
-                token = token.through(self._steps_for(token.text))
-            pieces += [tracked[done : match.start()], token.lower()]
-            done = match.end()
-        cleaned = Tracked.join(pieces).through((*_TIDY, *self.after_rules))
+            if self.token(match[0]) != match[0].lower():
+                token = tracked[match.start() : match.end()].through(self._steps_for(match[0]))
+                pieces += [tracked[done : match.start()], token]
+                done = match.end()
+        lower = Tracked.join([piece.lower() for piece in (*pieces, tracked[done:])])
+        cleaned = lower.through((*_TIDY, *self.after_rules))
         return cleaned.text, cleaned.starts, cleaned.ends
+
+
+def _cleaned(token: str, steps: Iterable[Step]) -> str:
+    return " ".join(rewrite(token, steps).lower().split())
 
 
 @cache

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import chain
+
+_LONGEST_REMEMBERED = 64
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,10 @@ class Rule:
             return match.expand(self.replacement) if match.lastindex else self.replacement
         return self.replacement(match[0])
 
-    def apply(self, text: str) -> str:
-        fixed = isinstance(self.replacement, str)
-        return self.regex.sub(self.replacement if fixed else self.replace, text)  # type: ignore[arg-type]
+    @cached_property
+    def apply(self) -> Callable[[str], str]:
+        new = self.replacement
+        return partial(self.regex.sub, new if isinstance(new, str) else lambda match: new(match[0]))
 
 
 class When:
@@ -57,6 +60,12 @@ def rewrite(text: str, steps: Iterable[Step]) -> str:
     for step in steps:
         text = step.apply(text)
     return text
+
+
+def remembering(change: Callable[[str], str], most: int = 1 << 16) -> Callable[[str], str]:
+    """`change`, worked out only once for each of the latest `most` short words."""
+    remembered = lru_cache(most)(change)
+    return lambda word: remembered(word) if len(word) <= _LONGEST_REMEMBERED else change(word)
 
 
 @dataclass(slots=True)

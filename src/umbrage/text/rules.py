@@ -16,7 +16,7 @@ from umbrage.text import characters
 from umbrage.text.characters import EMOJI, FLAG_LETTERS, MARKS
 from umbrage.text.disguises import join_letters, split_hashtag, split_name, unmask
 from umbrage.text.lexicon import Lexicon
-from umbrage.text.rewriting import Rule, Step, When
+from umbrage.text.rewriting import Rule, Step, When, remembering
 
 HANDLE = "@user"
 LINK = "http"
@@ -92,7 +92,7 @@ ODD = "|".join(
 
 
 def token_rules(lexicon: Lexicon) -> tuple[Step, ...]:
-    read = partial(unmask, lexicon=lexicon)
+    read = remembering(partial(unmask, lexicon=lexicon), most=1 << 13)
     return (
         Rule(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});", _decode_entity),
         When(

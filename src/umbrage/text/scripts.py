@@ -1,6 +1,7 @@
 """Writing systems other than the Latin alphabet, and the languages that use each."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 
@@ -44,16 +45,22 @@ KANA = re.compile("[\u3041-\u30fa]")
 
 _ANY = re.compile(ANY_SCRIPT)
 # A lone character is a symbol or a part of a face: π, ¯\_(ツ)_/¯, ಠ_ಠ.
-_WORDS = {script: re.compile(f"[{script.letters}]{{2,}}") for script in SCRIPTS}
+_WORDS = [re.compile(f"[{script.letters}]{{2,}}") for script in SCRIPTS]
 _LATIN = re.compile("[a-z]")
 _LEAST_LETTERS = 4
 
 
+@cache
+def _script_of(letter: str) -> int:
+    return next(at for at, words in enumerate(_WORDS) if words.match(letter * 2))
+
+
 def main_script(text: str) -> Script | None:
     """The script that most of the text is in, unless that is Latin."""
-    if not _ANY.search(text):
+    used = set(map(_script_of, set(_ANY.findall(text))))
+    if not used:
         return None
-    written = {script: "".join(words.findall(text)) for script, words in _WORDS.items()}
+    written = {SCRIPTS[at]: "".join(_WORDS[at].findall(text)) for at in sorted(used)}
     script = max(written, key=lambda script: len(written[script]) * script.density)
     varied = len(set(written[script])) * script.density >= _LEAST_LETTERS
     outweighs = len(written[script]) * script.density >= 0.7 * len(_LATIN.findall(text))
