@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from itertools import compress, islice
 from pathlib import Path
@@ -99,10 +100,12 @@ class Detector:
         if not spans:
             return table
         found = [
-            None if offensive is None else list(map(list, self._spans(text) if offensive else []))
+            None if offensive is None else json.dumps(self._spans(text) if offensive else [])
             for text, offensive in zip(texts, table["offensive"], strict=True)
         ]
-        return table.with_columns(spans=pl.Series(found, dtype=pl.List(pl.List(pl.Int32))))
+        # Polars builds nested lists far quicker from JSON than from Python's.
+        dumped = pl.Series(found, dtype=pl.String)
+        return table.with_columns(spans=dumped.str.json_decode(pl.List(pl.List(pl.Int32))))
 
     def explain(self, text: str | None) -> list[Span]:
         """The offending spans; none if the text is not flagged or no part of it stands out."""

@@ -1,6 +1,7 @@
 """Finding the words that make a text offensive."""
 
 import re
+from itertools import compress
 
 from umbrage.models import Model
 from umbrage.models.runtimes import Explainer
@@ -18,17 +19,17 @@ def offending_spans(text: Tracked, model: Model, threshold: float) -> list[Span]
     cleaned, starts, ends = text.text, text.starts, text.ends
     setting = model.manifest.windows
     places = windows(cleaned, setting.size, setting.overlap)
-    pieces = [cleaned[start:end] for start, end in places]
     # Blame is learned from offensive texts, so it says little about a calm part of a long one.
-    scores = model.score_cleaned(pieces, threshold)[:, 0]
-    guilty = scores >= min(threshold, scores.max())
+    if len(places) > 1:
+        scores = model.score_cleaned([cleaned[start:end] for start, end in places], threshold)[:, 0]
+        places = list(compress(places, scores >= min(threshold, scores.max())))
     blamed = bytearray(len(cleaned))
-    for place, piece, is_guilty in zip(places, pieces, guilty, strict=True):
-        for span, blame in model.runtime.blame(piece) if is_guilty else ():
+    for start, end in places:
+        for span, blame in model.runtime.blame(cleaned[start:end]):
             if blame >= model.manifest.span_threshold:
-                blamed[place.start + span.start] = 1
+                blamed[start + span.start] = 1
     # A word is blamed whole, so that a mask never leaves half of it to be read.
-    words = [word.span() for word in _WORD.finditer(cleaned) if any(blamed[slice(*word.span())])]
+    words = [word.span() for word in _WORD.finditer(cleaned) if blamed.count(1, *word.span())]
     return [
         Span(starts[first], ends[last - 1])
         for first, last in words
