@@ -69,3 +69,8 @@ def test_a_file_is_replaced_only_by_force_and_only_when_whole(tmp_path):
         temporary.write_text("half", encoding="utf-8")
         raise KeyError
     assert [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_json_lines_are_valid_beside_bytes(tmp_path):
+    write_table(pl.DataFrame({"b": [b"a"], "f": [float("nan")]}), tmp_path / "a.jsonl")
+    assert (tmp_path / "a.jsonl").read_text(encoding="utf-8") == '{"b": "61", "f": null}\n'

@@ -6,6 +6,7 @@ already the result, and may be a pipe.
 """
 
 import io
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,7 +104,10 @@ class Writer:
 
 def _json_objects(frame: pl.DataFrame) -> pl.Series:
     if any("Binary" in str(dtype) for dtype in frame.dtypes):  # Polars has no JSON for bytes.
-        return pl.Series(map(to_json, frame.iter_rows(named=True)), dtype=pl.String)
+        rows = map(to_json, frame.iter_rows(named=True))
+        # JSON has no NaN or infinity. Polars too writes them as null.
+        valid = (to_json(json.loads(row, parse_constant=lambda _: None)) for row in rows)
+        return pl.Series(valid, dtype=pl.String)
     return frame.to_struct().struct.json_encode()
 
 
