@@ -41,21 +41,6 @@ def verdict_columns(table: pl.DataFrame) -> list[str]:
     return [*prefixed, *(bare.values() if ours else ())]
 
 
-def with_first_row(table: pl.DataFrame, text_column: str) -> pl.DataFrame:
-    """The table with its "header" put back as a row, if that is a sentence and a label."""
-
-    def is_own_label(name: str) -> bool:
-        word = labels.plain(name)
-        known = labels.offence_of(word) is not None or word in ("yes", "no")
-        return known and word in labels.spellings(table[name]).values()
-
-    sentence = len(text_column.split()) > 2 and set(table.dtypes) == {pl.String}
-    if not (sentence and any(map(is_own_label, table.columns))):
-        return table
-    whole = pl.concat([pl.DataFrame({name: [name] for name in table.columns}), table])
-    return whole.rename({name: f"column_{i}" for i, name in enumerate(table.columns, 1)})
-
-
 def find_id_column(table: pl.DataFrame) -> str | None:
     """The column `id`, or else the only one like `comment_id` that has no repeats."""
     if exact := [name for name in table.columns if plain_heading(name) == "id"]:

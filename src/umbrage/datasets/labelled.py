@@ -119,8 +119,6 @@ def _read_table(
 ) -> Labelled:
     if table.is_empty():
         raise InputError(f"{name} has no rows.")
-    if column is None and label_column is None:
-        table = columns.with_first_row(table, tables.find_text_column(table))
     text_column = tables.find_text_column(table, column)
     id_column = columns.find_id_column(table)
     found, notes = _read_labels(table, {text_column, id_column}, label_column, positive)

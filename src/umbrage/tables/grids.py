@@ -95,13 +95,13 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     others = [other for other in below if list(other) != list(row)]
     alike = False
     for at, cell in enumerate(row):
-        under = {other[at].casefold() for other in others if at < len(other)}
+        under = {other[at].strip().casefold() for other in others if at < len(other)}
         if under and all(map(_NUMBER_OR_DATE.fullmatch, under)) and cell.strip():
             if not _NUMBER_OR_DATE.fullmatch(cell):
                 return False  # A word above numbers is their name.
             alike = True
         elif cell.strip() and not is_text_name(cell):
-            alike |= cell.casefold() in under or not is_name(cell, words=4)
+            alike |= cell.strip().casefold() in under or not is_name(cell, words=4)
     return alike
 
 
