@@ -28,7 +28,10 @@ LabelColumnOption = Annotated[
 PositiveOption = Annotated[
     str | None, typer.Option("--positive", help="The label that means offensive.")
 ]
-SheetOption = Annotated[str | None, typer.Option("--sheet", help="The sheet of an xlsx file.")]
+SheetOption = Annotated[
+    str | None,
+    typer.Option("--sheet", help="The sheet of an xlsx file, or the list in a JSON file."),
+]
 DataArgument = Annotated[
     str, typer.Argument(help="A labelled file, or a name that 'umbrage data' lists.")
 ]

@@ -32,7 +32,7 @@ def command(
         bool, typer.Option("--spans", help="Add the offsets of the offending words.")
     ] = False,
     censor: Annotated[
-        bool, typer.Option("--censor", help="Mask the offending words in the text column.")
+        bool, typer.Option("--censor", help="Mask the offending words in the text.")
     ] = False,
     model: options.ModelOption = "default",
     threshold: options.ThresholdOption = None,
@@ -76,7 +76,7 @@ def command(
                 scan_report.print_each(scan.judged())
             else:
                 worst = scan_report.worst_rows(scan.judged(), name_sources)
-    scan_report.say_summary(scan.summary, output)
+    scan_report.say_summary(scan.summary, inputs, output)
     scan_report.print_worst(worst)
 
 

@@ -18,6 +18,7 @@ from umbrage.scanning.options import Reading
 from umbrage.scanning.paths import STANDARD_INPUT, find_files, is_same_file
 from umbrage.tables import Table, find_text_column, open_table
 from umbrage.tables.columns import written_texts
+from umbrage.tables.copies import with_masked_copies
 from umbrage.tables.editing import with_texts
 from umbrage.tables.formats import input_format
 from umbrage.tables.reading import file_format, open_text
@@ -57,6 +58,7 @@ class Input:
 
     def with_masks(self, batch: pl.DataFrame, masked: pl.Series) -> pl.DataFrame:
         """The batch with the texts of `masked`, where not null, in place of its own."""
+        batch = with_masked_copies(batch, self.texts(batch), masked)
         start = pl.repeat(0, batch.height, eager=True)
         for name, part in zip(self._text_columns, self._parts(batch), strict=True):
             length = part.str.len_chars()

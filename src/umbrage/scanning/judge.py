@@ -11,6 +11,8 @@ from umbrage.tables import markup
 
 # With `censor`, the masked text; null where nothing was masked.
 MASKED = "masked"
+# Whether the row has no text. Many such rows suggest that the wrong column is being read.
+BLANK = "blank"
 
 
 class Judged(NamedTuple):
@@ -37,23 +39,13 @@ class Judge:
             verdicts = verdicts.with_columns(pl.Series("spans", spans, verdicts["spans"].dtype))
         if self.options.censor:
             masked = [
-                self._masked(original, text) if offensive else None
+                markup.with_mask(original, self.detector.censor(text)) if offensive else None
                 for original, text, offensive in zip(
                     written, texts, verdicts["offensive"], strict=True
                 )
             ]
             verdicts = verdicts.with_columns(pl.Series(MASKED, masked, pl.String))
-        return verdicts
-
-    def _masked(self, written: str, text: str) -> str:
-        masked = self.detector.censor(text)
-        if text == written:
-            return masked
-        characters = list(written)
-        for (start, end), before, after in zip(markup.origins(written), text, masked, strict=True):
-            if after != before:
-                characters[start:end] = after * (end - start)
-        return "".join(characters)
+        return verdicts.with_columns((written == "").alias(BLANK))
 
 
 def _written_spans(written: str, spans: list[list[int]] | None) -> list[list[int]] | None:

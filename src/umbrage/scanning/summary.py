@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from umbrage.scanning.judge import BLANK
+
 
 @dataclass
 class Summary:
@@ -13,11 +15,13 @@ class Summary:
     rows: int = 0
     offensive: int = 0
     targeted: int = 0
+    blank: int = 0
     defused: int = 0
     targets: dict[str, int] = field(default_factory=dict)
     statuses: dict[str, int] = field(default_factory=dict)
 
     def add(self, verdicts: pl.DataFrame) -> None:
+        self.blank += int(verdicts[BLANK].sum())
         self.rows += verdicts.height
         self.offensive += int(verdicts["offensive"].sum())
         self.targeted += int(verdicts["targeted"].sum())

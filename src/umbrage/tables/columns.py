@@ -1,6 +1,5 @@
 """Finding a column, nested or not, and getting the text out of it."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +9,7 @@ import polars as pl
 from umbrage.errors import InputError
 from umbrage.tables.markup import decode_column
 from umbrage.tables.names import is_text_name, listed, name_key
-from umbrage.tables.values import as_strings, as_text
+from umbrage.tables.values import as_strings, as_text, from_json
 
 _SAMPLE_ROWS = 2_000
 _MAX_DEPTH = 8
@@ -37,9 +36,10 @@ def find_text_column(frame: pl.DataFrame, column: str | None = None) -> str:
     if column is not None:
         return find_column(frame, column)
     sample = _sample(frame)
-    worded = [name for name, values in sample.items() if _share(values, r"[^\d\s.,:/+-]") > 0]
+    plain = [name for name, values in sample.items() if not _holds_records(name, values)]
+    worded = [name for name in plain if _share(sample[name], r"[^\d\s.,:/+-]") > 0]
     prose = [name for name in worded if _share(sample[name], r"\p{L}\S*\s+\S*\p{L}") >= 0.3]
-    named = [name for name in sample if is_text_name(name.split(".")[-1])]
+    named = [name for name in plain if is_text_name(name.split(".")[-1])]
     empty = [name for name in named if not _share(sample[name], r"\S")]
     named = [name for name in named if name in worded]
     candidates = (
@@ -60,6 +60,11 @@ def _share(values: pl.Series, pattern: str) -> float:
     """The share of the non-empty cells that match."""
     values = values.filter(values != "")
     return int(values.str.contains(pattern).sum()) / max(len(values), 1)
+
+
+def _holds_records(name: str, values: pl.Series) -> bool:
+    """Whether the cells are lists of objects, such as replies. Telegram's `text` is in pieces."""
+    return name.split(".")[-1] != "text" and _share(values, r'^\[(\{"|\]$)') >= 0.9
 
 
 def _is_wordy(values: pl.Series) -> bool:
@@ -97,14 +102,7 @@ def _objects(column: pl.Series) -> list[Any]:
         return column.drop_nulls().to_list()
     if column.dtype != pl.String or _share(column, r"^\{") < 0.9:
         return []
-    return [value for value in map(_loads, column) if isinstance(value, dict)]
-
-
-def _loads(text: str | None) -> Any:
-    try:
-        return json.loads(text or "null")
-    except (ValueError, RecursionError):
-        return None
+    return [value for value in map(from_json, column) if isinstance(value, dict)]
 
 
 def _leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
@@ -122,7 +120,7 @@ def split_name(frame: pl.DataFrame, name: str) -> tuple[str, Keys]:
         raise InputError(f"There is no column '{name}'. The columns are: {listed(frame.columns)}.")
     if top != name:  # A key may have dots of its own, so look for the field itself.
         for value in frame[top].drop_nulls():
-            for keys, _ in _leaves(_loads(value) if isinstance(value, str) else value):
+            for keys, _ in _leaves(from_json(value) if isinstance(value, str) else value):
                 if _dotted(top, keys) == name:
                     return top, keys
     return top, tuple(name[len(top) :].split(".")[1:])
@@ -137,7 +135,7 @@ def cells(frame: pl.DataFrame, name: str) -> pl.Series:
     top, keys = split_name(frame, name)
     column = frame[top]
     if keys and column.dtype == pl.String:
-        values = (dig(_loads(text), keys) for text in column)
+        values = (dig(from_json(text), keys) for text in column)
         return pl.Series(name, map(as_text, values), pl.String)
     for key in keys:
         column = column.struct.field(key)
@@ -166,7 +164,7 @@ def written_texts(frame: pl.DataFrame, name: str) -> pl.Series:
 
 def _joined(text: str) -> str:
     """Telegram splits a formatted text into a list of strings and of objects with a `text`."""
-    pieces = _loads(text)
+    pieces = from_json(text)
     if not (isinstance(pieces, list) and any(isinstance(piece, dict) for piece in pieces)):
         return text
     pieces = [piece.get("text") if isinstance(piece, dict) else piece for piece in pieces]

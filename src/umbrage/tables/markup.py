@@ -50,6 +50,17 @@ def origins(text: str) -> list[tuple[int, int]]:
     return found
 
 
+def with_mask(text: str, masked: str) -> str:
+    """The text, markup and all, with the changes that `masked` makes to `decode(text)`."""
+    if (seen := decode(text)) == text:
+        return masked
+    characters = list(text)
+    for (start, end), before, after in zip(origins(text), seen, masked, strict=True):
+        if after != before:
+            characters[start:end] = after * (end - start)
+    return "".join(characters)
+
+
 def decode_column(texts: pl.Series) -> pl.Series:
     rows = texts.str.contains(_MAYBE_MARKUP).arg_true()
     if rows.is_empty():

@@ -20,6 +20,11 @@ def is_text_name(name: str) -> bool:
     return bool(_TEXT_NAME.fullmatch(name_key(name)))
 
 
+def has_text_word(name: str) -> bool:
+    """Looser than `is_text_name`: `html_body` and `cleanedText` count, `post_url` does not."""
+    return is_text_name(name) or bool(re.search(f"({_TEXT_WORDS}|html)$", name_key(name)))
+
+
 def unique_names(header: Iterable[str]) -> list[str]:
     """A name for each heading: `column_3` for a blank one, `text_2` for a second `text`."""
     # Polars cannot hold a blank name, and takes one between ^ and $ for a pattern.

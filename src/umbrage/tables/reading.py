@@ -80,7 +80,10 @@ def open_text(source: Source, format: str, sheet: str | None, column: str | None
         return Table(
             Layout({"text": pl.String()}), lambda: _lines(source.chunks(), source.name), rows
         )
-    return open_records(source, format == "jsonl", sheet, column)
+    try:
+        return open_records(source, format == "jsonl", sheet, column)
+    except RecursionError as error:
+        raise InputError(f"{source.name} is nested too deeply.") from error
 
 
 def _lines(chunks: Iterable[bytes], name: str) -> Iterator[pl.DataFrame]:

@@ -53,12 +53,14 @@ class Table:
         batches: Reads the rows, from the start at each call.
         rows: How many there are; for a pipe, how many had arrived when it was opened.
         part: The workbook's sheet, or the JSON document's list, that holds them.
+        nested: The lists of messages inside the rows, which are not rows, and their sizes.
     """
 
     layout: Layout
     batches: Callable[[], Iterator[pl.DataFrame]]
     rows: int
     part: str | None = None
+    nested: Mapping[str, int] = field(default_factory=dict)
 
     def first_batch(self) -> pl.DataFrame:
         empty = pl.DataFrame(schema=self.layout.schema)

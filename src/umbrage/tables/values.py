@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import polars as pl
 
@@ -35,6 +36,14 @@ def to_json(value: object) -> str:
     """JSON that is valid UTF-8 even if a string holds half of a surrogate pair."""
     text = json.dumps(value, ensure_ascii=False, default=_not_json)
     return text.encode(errors="backslashreplace").decode()
+
+
+def from_json(text: str | None) -> Any:
+    """What a cell holds as JSON, or None if it is not JSON."""
+    try:
+        return json.loads(text or "null")
+    except (ValueError, RecursionError):
+        return None
 
 
 def _not_json(value: object) -> str:

@@ -1,0 +1,77 @@
+"""Masking a text's other copies. Exports often hold it twice: plain, and as HTML or in pieces."""
+
+import re
+from typing import Any
+
+import polars as pl
+
+from umbrage.tables import markup
+from umbrage.tables.names import has_text_word
+from umbrage.tables.values import from_json, to_json
+
+_WORD = re.compile(r"[^\W_]+")
+_SHARED_WORDS = 0.75
+_MAX_DEPTH = 64
+
+
+def with_masked_copies(frame: pl.DataFrame, texts: pl.Series, masked: pl.Series) -> pl.DataFrame:
+    """Hide in each row's copies of its text what `masked`, where not null, hides in the text."""
+    rows = (masked != texts).arg_true()
+    if rows.is_empty():
+        return frame
+    masks = [*map(_Mask, texts.gather(rows), masked.gather(rows))]
+    for column in frame:
+        if column.dtype == pl.String or column.dtype.is_nested():
+            cells = zip(rows, masks, column.gather(rows).to_list(), strict=True)
+            edits = ((row, old, mask.over(column.name, old)) for row, mask, old in cells)
+            if changed := {row: new for row, old, new in edits if new is not old}:
+                added = pl.Series(column.name, list(changed.values()), column.dtype)
+                order = pl.int_range(len(column), eager=True)
+                order.scatter(list(changed), range(len(column), len(column) + len(added)))
+                frame = frame.with_columns(pl.concat([column, added]).gather(order))
+    return frame
+
+
+class _Mask:
+    """What was hidden in one text."""
+
+    def __init__(self, text: str, masked: str) -> None:
+        self._text, self._masked = text, masked
+        self._words = set(_words(text))
+        runs = (text[slice(*stars.span())] for stars in re.finditer(r"\*+", masked))
+        self._hidden = {markup.decode(run).strip("*") for run in runs} - {""}
+
+    def over(self, name: str, value: Any, depth: int = 0) -> Any:
+        """The value with any copies in it masked; the very same object if it has none."""
+        if depth > _MAX_DEPTH:
+            return value
+        if isinstance(value, dict):
+            fields = {key: self.over(key, inner, depth + 1) for key, inner in value.items()}
+            return value if fields == value else fields
+        if isinstance(value, list):
+            items = [self.over(name, item, depth + 1) for item in value]
+            return value if items == value else items
+        if not isinstance(value, str):
+            return value
+        if value == self._text:
+            return self._masked
+        if value.startswith(("{", "[")) and (nested := from_json(value)) is not None:
+            edited = self.over(name, nested, depth + 1)
+            return value if edited is nested else to_json(edited)
+        return self._hide(value) if has_text_word(name) and self._is_copy(value) else value
+
+    def _is_copy(self, text: str) -> bool:
+        words = _words(text)
+        return sum(word in self._words for word in words) >= _SHARED_WORDS * len(words)
+
+    def _hide(self, written: str) -> str:
+        seen = markup.decode(written)
+        for piece in sorted(self._hidden, key=len, reverse=True):
+            whole_word = f"(?<![A-Za-z]){re.escape(piece)}(?![A-Za-z])"
+            seen = re.sub(whole_word, "*" * len(piece), seen)
+        masked = markup.with_mask(written, seen)
+        return written if masked == written else masked
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(markup.decode(markup.decode(text)))  # Reddit escapes its HTML.
