@@ -28,6 +28,7 @@ ROWS = [
 
 class ReadsTheScore:
     sources = ()
+    policy = None
 
     def __init__(self, model, threshold=None, policy=None):
         outputs = {"b-only": ["targeted"], "sexual-only": ["sexual"]}.get(

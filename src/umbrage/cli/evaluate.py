@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -31,7 +31,7 @@ def command(
     positive: options.PositiveOption = None,
     sheet: options.SheetOption = None,
     threshold: options.ThresholdOption = None,
-    policy: Annotated[Path | None, typer.Option(help="A file of house rules.")] = None,
+    policy: options.PolicyOption = None,
     group_by: Annotated[
         list[str] | None, typer.Option(help="Also give results for each value of this column.")
     ] = None,
@@ -87,8 +87,7 @@ def command(
     # Beside a model, --threshold is that model's: another system's scores have their own scale.
     cut = None if models else threshold
     outside = [read_predictions(path, ids, cut, positive) for path in predictions]
-    rules: dict[str, Any] = {"policy": policy} if policy else {}
-    detectors = [Detector(model, threshold=threshold, **rules) for model in models]
+    detectors = [Detector(model, threshold, policy=policy) for model in models]
     ours = [ask(d, texts, name) for d, name in zip(detectors, _short(models), strict=True)]
     goals = {"precision": precision, "recall": recall}
     wanted = {goal: level for goal, level in goals.items() if level is not None}

@@ -9,8 +9,10 @@ from rich.console import Console
 from rich.progress import track
 
 from umbrage.detector import Detector
+from umbrage.detector.verdicts import Verdicts
 from umbrage.evaluation.metrics import TASK_OUTPUTS, UNKNOWN, predicted_classes
 from umbrage.models.manifest import Source
+from umbrage.results import STATUSES
 
 _BATCH = 2000
 
@@ -19,7 +21,8 @@ _BATCH = 2000
 class Answers:
     """`classes` go by task and may be `UNKNOWN`; `scores` go by output and may be NaN.
 
-    `status` says of each row why it was not judged, if it was not.
+    `status` says of each row why it was not judged, if it was not. `ruled` is level A's score
+    under a policy's categories: 1 if they flag the text at any threshold, -1 if they excuse it.
     """
 
     name: str
@@ -30,6 +33,7 @@ class Answers:
     checksum: str | None = None
     sources: tuple[Source, ...] = ()
     notes: tuple[str, ...] = ()
+    ruled: np.ndarray | None = None
 
 
 def score_column(output: str) -> str:
@@ -64,4 +68,19 @@ def ask(detector: Detector, texts: pl.Series, name: str) -> Answers:
         dict(detector.thresholds),
         detector.model.checksum,
         manifest.sources,
+        ruled=_ruled(detector, scores, table["status"]),
     )
+
+
+def _ruled(
+    detector: Detector, scores: Mapping[str, np.ndarray], status: pl.Series
+) -> np.ndarray | None:
+    rules = detector.policy.thresholds if detector.policy else {}
+    if not (house := {name: cut for name, cut in rules.items() if name != "offensive"}):
+        return None
+    codes = status.cast(pl.Enum(STATUSES)).to_physical().to_numpy()
+    lowest, highest = (
+        Verdicts(scores, codes, detector.thresholds | {"offensive": cut}, house).offensive
+        for cut in (0.0, np.inf)
+    )
+    return np.select([highest == 1, lowest == 0], [1.0, -1.0], scores["offensive"])

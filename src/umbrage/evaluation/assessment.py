@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -70,6 +70,13 @@ class Evaluation:
         gold = self.gold[task][rows]
         return (gold, scores[rows]) if 0 < gold.sum() < len(gold) else None
 
+    def curve(self, answers: Answers, task: str) -> Curve | None:
+        """What each threshold would give, with any policy still in force."""
+        if task == "a" and answers.ruled is not None:
+            answers = replace(answers, scores={"offensive": answers.ruled})
+        scored = self.scored(answers, task)
+        return Curve.of(*scored) if scored else None
+
     def as_dict(self) -> dict[str, Any]:
         """For JSON: the first system at the top, and any others under `compared_with`."""
         first, *others = (self._as_dict(assessment) for assessment in self.assessments)
@@ -134,12 +141,11 @@ class Evaluation:
     def _cuts(self, answers: Answers) -> dict[str, Cut | None]:
         if not self.wanted:
             return {}
-        if (scored := self.scored(answers, "a")) is None:
+        if (curve := self.curve(answers, "a")) is None:
             raise InputError(
                 "--precision and --recall need offensive and harmless texts, "
                 f"and a score for them from {answers.name}."
             )
-        curve = Curve.of(*scored)
         finders = {"precision": curve.for_precision, "recall": curve.for_recall}
         return {goal: finders[goal](level) for goal, level in self.wanted.items()}
 

@@ -28,12 +28,12 @@ class Curve:
 
     @classmethod
     def of(cls, gold: np.ndarray, scores: np.ndarray) -> "Curve":
-        """`gold` holds 0 and 1, and at least one 1."""
+        """`gold` holds 0 and 1, and at least one 1. No threshold flags a negative score."""
         order = np.argsort(-scores, kind="stable")
         ordered = scores[order].astype(np.float32)
-        last_of_tie = np.append(ordered[1:] != ordered[:-1], True)
+        last_of_tie = np.append(ordered[1:] != ordered[:-1], True) & (ordered >= 0)
         hits, taken = gold[order].cumsum()[last_of_tie], np.flatnonzero(last_of_tie) + 1
-        return cls(ordered[last_of_tie], hits / taken, hits / hits[-1], taken / len(gold))
+        return cls(ordered[last_of_tie], hits / taken, hits / gold.sum(), taken / len(gold))
 
     @property
     def average_precision(self) -> float:
@@ -50,10 +50,10 @@ class Curve:
         enough = np.flatnonzero(self.precision >= wanted)
         return self._cut(enough[self.recall[enough].argmax()]) if len(enough) else None
 
-    def for_recall(self, wanted: float) -> Cut:
-        """The most precise cut with that recall or better."""
+    def for_recall(self, wanted: float) -> Cut | None:
+        """The most precise cut with that recall or better, if any has it."""
         enough = np.flatnonzero(self.recall >= wanted)
-        return self._cut(enough[self.precision[enough].argmax()])
+        return self._cut(enough[self.precision[enough].argmax()]) if len(enough) else None
 
     def _cut(self, i: int) -> Cut:
         """With the shortest threshold that, typed back in, flags exactly the same texts."""

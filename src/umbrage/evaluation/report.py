@@ -54,8 +54,8 @@ def _task(evaluation: Evaluation, task: str, quote_texts: bool) -> Iterator[Html
 def _curves(evaluation: Evaluation, assessments: list[Assessment], task: str) -> Iterator[Html]:
     precision_recall, calibrated, thresholds = {}, {}, []
     for answers in (assessment.answers for assessment in assessments):
-        if scored := evaluation.scored(answers, task):
-            curve = Curve.of(*scored)
+        scored, curve = evaluation.scored(answers, task), evaluation.curve(answers, task)
+        if scored and curve:
             said, true, gap = calibration(*scored)
             name = f"{answers.name}: average precision {curve.average_precision:.3f}"
             precision_recall[name] = curve.recall, curve.precision
