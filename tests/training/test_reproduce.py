@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
@@ -33,6 +34,19 @@ def test_runs_are_made_once_and_shown_beside_the_thesis(umbrage, tiny_olid, tmp_
     assert "Running" not in second.err
     assert second.out == first.out
     assert "svm  (finished)" in umbrage("reproduce", "thesis", "-o", tmp_path, "--list").out
+
+
+def test_an_interrupted_run_keeps_its_time(tiny_olid, monkeypatch, tmp_path):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setitem(runs._CLOCKS, "cpu_seconds", count(step=10).__next__)
+    run, lab = runs.trained("svm", "svm"), runs.Lab(tmp_path, quiet=True)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(runs, "train", interrupted)
+        run.make(lab)
+    assert run.make(lab)["cpu_seconds"] == 20
+    assert run.make(lab)["cpu_seconds"] == 10
 
 
 def test_seeds_are_summed_up(tmp_path):

@@ -45,7 +45,7 @@ def read_file(path: Path, keep: Keep) -> WordVectors:
 
 def collect(entries: Entries) -> WordVectors:
     rows: dict[str, int] = {}
-    vectors = []
+    vectors: list[np.ndarray] = []
     for word, vector in entries:
         if not np.abs(vector).max() <= np.finfo(np.float16).max:
             raise ValueError("it holds numbers that are too large, or are not numbers")

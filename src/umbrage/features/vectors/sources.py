@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def _spacy_vectors(name: str, keep: Keep) -> WordVectors:
         raise InputError(f"spaCy has no pipeline '{name}'. Run: python -m spacy download {name}")
     try:
         # Only the vocabulary is needed, so no component is built.
-        blank = {"nlp": {"pipeline": []}}
+        blank: dict[str, Any] = {"nlp": {"pipeline": []}}
         vocabulary = spacy.load(folder if folder.is_dir() else name, config=blank).vocab
     except (OSError, ValueError) as error:
         raise InputError(f"Could not load the spaCy pipeline '{name}': {error}") from error

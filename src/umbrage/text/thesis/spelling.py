@@ -37,7 +37,7 @@ def _segmenter() -> wordsegment.Segmenter:
 @lru_cache(maxsize=2**14)
 def _hashtag_words(name: str) -> str:
     """The writer's own capitals and underscores come first; the counts split what is left."""
-    words = []
+    words: list[str] = []
     for part in map(str.lower, _HASHTAG_PART.findall(name)):
         # WordSegment drops whatever is not an English letter or a digit.
         phrase = part.isascii() and part.isalpha() and len(part) <= _LONGEST_PHRASE
