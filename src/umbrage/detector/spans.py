@@ -10,6 +10,8 @@ from umbrage.text.rewriting import Tracked
 from umbrage.text.windows import windows
 
 _WORD = re.compile(r"\w+(?:['*]+\w+)*")
+# Characters read on each side of a window: a word cut off from its neighbours is blamed wrongly.
+_CONTEXT = 30
 
 
 def offending_spans(text: Tracked, model: Model, threshold: float) -> list[Span]:
@@ -25,9 +27,10 @@ def offending_spans(text: Tracked, model: Model, threshold: float) -> list[Span]
         places = list(compress(places, scores >= min(threshold, scores.max())))
     blamed = bytearray(len(cleaned))
     for start, end in places:
-        for span, blame in model.runtime.blame(cleaned[start:end]):
-            if blame >= model.manifest.span_threshold:
-                blamed[start + span.start] = 1
+        first = max(start - _CONTEXT, 0)
+        for span, blame in model.runtime.blame(cleaned[first : end + _CONTEXT]):
+            if blame >= model.manifest.span_threshold and start <= first + span.start < end:
+                blamed[first + span.start] = 1
     # A word is blamed whole, so that a mask never leaves half of it to be read.
     words = [word.span() for word in _WORD.finditer(cleaned) if blamed.count(1, *word.span())]
     return [
