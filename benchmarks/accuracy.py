@@ -11,7 +11,7 @@ import measures
 import numpy as np
 import polars as pl
 from common import markdown, parser, sample, scaled, show
-from long_texts import LENGTH, long_texts
+from long_texts import LENGTH, SCREEN, long_texts
 from measures import Measure, accuracy, area_under_curve, flagged, gold, macro_f1, not_judged
 from peers import AltProfanity, Detoxify
 from systems import Ours, Peer
@@ -156,18 +156,20 @@ def spans(bench: Bench) -> None:
 
 
 def long(bench: Bench) -> None:
-    examples = long_texts(scaled(LONG_TEXTS_OF_A_KIND, bench.scale))
-    rows = []
-    for title, where in (("Clean", ~gold("offensive")), ("With abuse", gold("offensive"))):
-        rows.append(flagged(f"**{title}**", where))
-        for kind in examples["kind"].unique(maintain_order=True):
-            rows.append(flagged(kind, where & (pl.col("kind") == kind)))
-    note = (
-        "Rows labelled clean, joined at random; the abuse is one plain line, added anywhere. The "
-        "news comments and the chat are training text, and the chat has no labels, so some is rude."
-    )
-    title = f"Texts of about {LENGTH:,} characters: the share flagged"
-    show(title, *table(bench.ask(examples), [*rows, not_judged()]), note)
+    ways = {True: f" that alt-profanity-check also scores below {SCREEN}", False: ""}
+    for screened, way in ways.items():
+        examples = long_texts(scaled(LONG_TEXTS_OF_A_KIND, bench.scale), screened)
+        rows = []
+        for title, where in (("Clean", ~gold("offensive")), ("With abuse", gold("offensive"))):
+            rows.append(flagged(f"**{title}**", where))
+            for kind in examples["kind"].unique(maintain_order=True):
+                rows.append(flagged(kind, where & (pl.col("kind") == kind)))
+        note = (
+            f"Rows labelled clean{way}, joined at random; the abuse is one plain line, added "
+            "anywhere. The news comments and the chat are training text; the chat has no labels."
+        )
+        title = f"Texts of about {LENGTH:,} characters: the share flagged"
+        show(title, *table(bench.ask(examples), [*rows, not_judged()]), note)
 
 
 def thresholds(bench: Bench) -> None:

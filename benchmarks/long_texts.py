@@ -2,10 +2,12 @@
 
 import numpy as np
 import polars as pl
+from peers import AltProfanity
 
 from umbrage import datasets
 
 LENGTH = 10_000
+SCREEN = 0.2
 _SOURCES = {
     "Customer questions": ("banking77", "test"),
     "Tweets": ("olid", "test"),
@@ -27,8 +29,11 @@ _ABUSE = (
 )
 
 
-def long_texts(each: int) -> pl.DataFrame:
-    """`text`, `kind` and `offensive`: for each kind, `each` clean texts and their twins."""
+def long_texts(each: int, screened: bool) -> pl.DataFrame:
+    """`text`, `kind` and `offensive`: for each kind, `each` clean texts and their twins.
+
+    Among a hundred rows labelled clean, one is often abusive. `screened` has a peer drop those.
+    """
     random = np.random.default_rng(0)
     rows = []
     for kind, source in _SOURCES.items():
@@ -36,6 +41,8 @@ def long_texts(each: int) -> pl.DataFrame:
         if "offensive" in pool:
             pool = pool.filter(pl.col("offensive") == 0)
         lines = pool["text"].filter(pool["text"].str.len_chars() < LENGTH // 5)
+        if screened:
+            lines = lines.filter(AltProfanity().score(lines.to_list()) < SCREEN)
         for number in range(each):
             mixed = lines.gather(random.permutation(len(lines))[:LENGTH])
             clean = mixed.filter((mixed.str.len_chars() + 1).cum_sum().shift(fill_value=0) < LENGTH)

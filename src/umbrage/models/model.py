@@ -1,6 +1,7 @@
 """A loaded model: texts of any length in, calibrated probabilities out."""
 
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from umbrage.models.runtimes import Runtime
 from umbrage.results import CATEGORIES
 from umbrage.text import Texts, clean
 from umbrage.text.batches import as_list, has_words, lengths, like, select
-from umbrage.text.windows import windows
+from umbrage.text.windows import sentences, windows
 
 # Past this many windows the penalty stops growing, so that padding cannot hide abuse.
 _MOST_PENALISED_WINDOWS = 40
@@ -83,18 +84,29 @@ class Model:
         return logits
 
     def _read_in_windows(self, texts: Texts, screen: bool) -> np.ndarray:
-        """Each offence is that of its worst window; the most offensive window gives the target."""
         setting = self.manifest.windows
-        pieces = [
+        cut = [
             [text[start:end] for start, end in windows(text, setting.size, setting.overlap)]
             for text in as_list(texts)
         ]
-        logits = self._read(like(texts, [piece for text in pieces for piece in text]), screen)
-        counts = np.array([len(text) for text in pieces])
+        pieces = like(texts, list(chain(*cut)))
+        logits = self._read(pieces, screen)
+        # Calm prose around a bad line lowers its score, so a suspect window meets its worst
+        # sentence halfway. The sentence alone, out of its context, would raise false alarms.
+        suspect = (logits[:, 0] > 0) & self._offences[0]
+        if suspect.any():
+            split = list(map(sentences, as_list(select(pieces, suspect))))
+            closer = self._worst(self._read(like(texts, list(chain(*split))), screen), split)
+            logits[suspect] = (logits[suspect] + closer) / 2
+        counts = np.minimum(list(map(len, cut)), _MOST_PENALISED_WINDOWS)
+        return self._worst(logits, cut) - np.outer(setting.penalty * np.log(counts), self._offences)
+
+    def _worst(self, logits: np.ndarray, groups: list[list[str]]) -> np.ndarray:
+        """For each group of rows, each offence at its highest, and the worst row's target."""
+        counts = np.array(list(map(len, groups)))
         starts = counts.cumsum() - counts
         worst_first = np.lexsort((-logits[:, 0], np.arange(len(counts)).repeat(counts)))
-        penalty = setting.penalty * np.log(np.minimum(counts, _MOST_PENALISED_WINDOWS))
-        highest = np.maximum.reduceat(logits, starts) - penalty[:, None]
+        highest = np.maximum.reduceat(logits, starts)
         return np.where(self._offences, highest, logits[worst_first[starts]])
 
 

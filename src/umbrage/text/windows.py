@@ -1,6 +1,11 @@
-"""Cutting a long text into overlapping windows."""
+"""Cutting a long text into overlapping windows, and a window into sentences."""
+
+import re
 
 from umbrage.results import Span
+
+# At least a few words each, which also bounds their number.
+_SENTENCE = re.compile(r"\S.{0,11}.*?(?:[.!?](?= )|$)", re.DOTALL)
 
 
 def windows(text: str, size: int, overlap: int) -> list[Span]:
@@ -18,6 +23,10 @@ def windows(text: str, size: int, overlap: int) -> list[Span]:
     # The last window is a full one too: a scrap out of context is judged badly.
     space = text.find(" ", max(0, len(text) - size), start)
     return [*found, Span(start if space < 0 else space, len(text))]
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE.findall(text) or [text]
 
 
 def _cut_before(text: str, position: int, slack: int) -> int:

@@ -20,7 +20,7 @@ _SHORT = pl.col("text").str.len_chars() <= 160
 class StudentSettings(TeacherSettings):
     disguised_rows: int = 80_000
     diluted_rows: int = 50_000
-    window_penalty: float = 0.75
+    window_penalty: float = 0.8
     span_threshold: float = 0.4
 
 

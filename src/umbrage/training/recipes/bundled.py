@@ -85,7 +85,7 @@ def _split(examples: pl.DataFrame, settings: StudentSettings) -> tuple[pl.DataFr
 FAST = Recipe(
     "fast",
     "The bundled word model, distilled from a large teacher (wants a GPU)",
-    FastSettings(epochs=7, learning_rate=5e-3, window_penalty=0.5),
+    FastSettings(epochs=7, learning_rate=5e-3, window_penalty=0.55),
     _fast,
     _split,
 )
