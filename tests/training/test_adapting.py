@@ -14,6 +14,8 @@ from umbrage.training.adapting import bases
 from umbrage.training.adapting.languages import MULTILINGUAL, languages_of, reads_only_english
 from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.export import rebuild_encoder
+from umbrage.training.recipes import find_recipe
+from umbrage.training.transfer import pseudo_labelled
 
 THINGS = ["map", "patch", "boss", "server", "quest", "update", "weapon", "match"]
 NAMES = ["idiot", "moron", "loser", "scumbag"]
@@ -135,6 +137,14 @@ def test_an_interrupted_run_resumes_to_the_same_model(tmp_path, monkeypatch):
     assert not (tmp_path / "broken").exists()
     resumed = train(community(SWEARING), tmp_path / "broken", **settings)
     assert resumed.score(said(SWEARING)) == pytest.approx(whole.score(said(SWEARING)), abs=1e-4)
+
+
+def test_with_pseudo_labels_only_held_out_rows_of_the_user_are_measured(other_examples, tmp_path):
+    recipe = pseudo_labelled(find_recipe("adapt"), other_examples)
+    settings = {"base": "fast", "epochs": 1, "replay": 0, "validation_share": 0.25}
+    model = train(community(), tmp_path / "m", recipe, quiet=True, **settings)
+    change = model.manifest.metrics["change"]
+    assert (change["folds"], change["gain"]["rows"]) == (1, len(community()) // 4)
 
 
 def german():

@@ -34,7 +34,8 @@ def _split(examples: pl.DataFrame, settings: AdaptSettings) -> tuple[pl.DataFram
 
 
 def _fit(job: Job, settings: AdaptSettings) -> Manifest:
-    taught = taught_outputs(job.train)
+    # Pseudo-labels also come for outputs that the user gave none of, and those are only kept.
+    taught = tuple(name for name in taught_outputs(job.train) if name in job.validation.columns)
     base = open_base(settings, taught, job.start)
     parent, languages = base.parent, _languages(base, job, settings)
     columns = pl.selectors.by_name("text", "fold", *taught, require_all=False)
