@@ -20,7 +20,7 @@ from umbrage.text.windows import sentences, windows
 # Past this many windows the penalty stops growing, so that padding cannot hide abuse.
 _MOST_PENALISED_WINDOWS = 40
 # Where the model is confident of one of these, the text is at least that likely to offend.
-_IMPLY_OFFENCE = ("threat", "identity_attack")
+IMPLY_OFFENCE = ("threat", "identity_attack")
 
 
 def load_model(model: str | Path, threads: int | None = None) -> "Model":
@@ -65,7 +65,7 @@ class Model:
         for rows, read in ((worded & ~long, self._read), (worded & long, self._read_in_windows)):
             if rows.any():
                 scores[rows] = probabilities(read(select(cleaned, rows), screen), outputs)
-        for name in _IMPLY_OFFENCE:
+        for name in IMPLY_OFFENCE:
             if name in outputs and outputs[0] == "offensive":
                 category = scores[:, outputs.index(name)]
                 confident = category >= max(0.5, self.manifest.thresholds[name])

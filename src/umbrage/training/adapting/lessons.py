@@ -8,7 +8,7 @@ import polars as pl
 
 from umbrage.datasets import YES
 from umbrage.errors import InputError
-from umbrage.models.model import _IMPLY_OFFENCE as IMPLY_OFFENCE
+from umbrage.models.model import IMPLY_OFFENCE
 from umbrage.text.batches import has_words
 from umbrage.training.adapting.bases import Base
 from umbrage.training.adapting.disputes import without_disputed
