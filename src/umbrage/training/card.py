@@ -9,8 +9,9 @@ _TASKS = {"a": "A: offensive", "b": "B: targeted", "c": "C: target"}
 _LIMITS = """\
 A verdict supports a moderator's decision and does not replace it. The model sees one text, without
 the conversation, the speaker or the community, so it mistakes quotation, irony, banter and
-reclaimed slurs. It shares the biases of its data and of those who labelled it, and does worse on
-text unlike that data. Measure it on your own with `umbrage evaluate`.
+reclaimed slurs. It shares the biases of its data and of those who labelled it, such as taking
+African-American English and other dialects for offence, and does worse on text unlike that data.
+Measure it on your own with `umbrage evaluate`.
 """
 
 
