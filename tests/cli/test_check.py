@@ -15,6 +15,11 @@ def test_each_text_gets_its_verdict_in_words(umbrage):
     assert lines[3].startswith("  not offensive (")
 
 
+def test_a_terminal_gets_the_offending_words_highlighted(umbrage, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "well done, \x1b[7mmoron\x1b[0m" in umbrage("check", "well done, moron").out
+
+
 def test_json_is_one_object_a_line(umbrage):
     objects = list(map(json.loads, umbrage("check", "--json", "a\nb", "c").out.splitlines()))
     assert [found["text"] for found in objects] == ["a\nb", "c"]

@@ -51,6 +51,10 @@ def test_wordless_texts_are_clean(detector, text):
     assert (result.offensive, result.score, result.status) == (False, 0, "ok")
 
 
+def test_wordless_texts_are_clean_even_at_a_threshold_of_zero():
+    assert Detector("fast", threshold=0).score(["", "hi"])["offensive"].to_list() == [False, True]
+
+
 def test_a_score_is_the_same_alone_in_a_batch_and_from_the_command(detector, umbrage):
     alone = [detector.check(text).score for text in MIXED]
     crowd = [f"{text} {number}" for number in range(12) for text in CALM]

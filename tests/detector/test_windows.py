@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ def test_windows_cover_the_text_and_overlap(text):
     found = windows(text, 80, 20)
     assert (found[0].start, found[-1].end) == (0, len(text))
     assert all(end - start <= 80 for start, end in found)
-    assert all(one.end - two.start >= 20 for one, two in zip(found, found[1:], strict=False))
+    assert all(one.end - two.start >= 20 for one, two in pairwise(found))
 
 
 def test_windows_do_not_cut_ordinary_words():

@@ -115,7 +115,10 @@ def test_a_folder_gains_an_output_and_can_replace_itself(tiny_model, tiny_exampl
     data = tiny_examples.select(
         pl.col("text"), "offensive", profanity=pl.col("text").str.contains("damn|crap")
     )
-    awkward = {"text": ["a lovely book " * 60, "?!"], "offensive": [0.0, 0.0]}
+    awkward = {
+        "text": ["a lovely book " * 60, "?!", "look you are a fool. " * 30],
+        "offensive": [0.0, 0.0, 1.0],
+    }
     data = pl.concat([data, pl.DataFrame(awkward)], how="diagonal_relaxed")
     settings = {"base": str(folder), "folds": 2, "replay": 0, "learning_rate": 5e-3, "epochs": 3}
     train(data, folder, force=True, quiet=True, **settings)

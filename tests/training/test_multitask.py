@@ -85,6 +85,15 @@ def test_a_folder_that_is_no_model_is_never_replaced(tmp_path, tiny_examples):
         train(tiny_examples, tmp_path, "multitask", force=True)
 
 
+def test_the_users_own_files_in_a_model_folder_are_never_deleted(
+    tiny_model, tiny_examples, tmp_path
+):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    (folder / "labels.csv").write_text("text,label", encoding="utf-8")
+    with pytest.raises(InputError, match=r"would delete .*labels\.csv"):
+        train(tiny_examples, folder, "multitask", force=True)
+
+
 def test_an_interrupted_run_leaves_the_old_model_whole(
     tiny_model, tiny_examples, tiny_encoder, tmp_path, monkeypatch
 ):

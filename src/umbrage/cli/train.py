@@ -34,6 +34,7 @@ def command(
 ) -> None:
     """Teach a model your labels. Run the same command again to resume after an interruption."""
     from umbrage.datasets import read_labelled
+    from umbrage.models.folder import BUNDLED
     from umbrage.training import train
     from umbrage.training.recipes import find_recipe
     from umbrage.training.transfer import pretrained, pseudo_labelled
@@ -51,4 +52,5 @@ def command(
         data, column=column, label_column=label_column, positive=positive, sheet=sheet
     )
     train(labelled, output, chosen, device=device, force=force)
-    say(f"Wrote {output}. Use it with: --model {output}")
+    # A bare "fast" would mean the bundled model.
+    say(f"Wrote {output}. Use it with: --model {'./' * (str(output) in BUNDLED)}{output}")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # A verdict is an index into its choices, whose last is "none".
 _NONE = -1
+_LEAST = 1e-30
 _ANSWERS = (False, True, None)
 _TARGETS = (*TARGETS, None)
 _CATEGORY_SETS = tuple(
@@ -43,7 +44,8 @@ class Verdicts:
         self.categories = np.zeros(len(status), dtype=np.int64)
 
         def says(name: str) -> np.ndarray:
-            return scores[name] >= house.get(name, thresholds[name])
+            # A wordless text scores 0, and is clean at any threshold.
+            return scores[name] >= max(house.get(name, thresholds[name]), _LEAST)
 
         applies = self._judged = ~np.isnan(next(iter(scores.values())))
         if "offensive" in scores:

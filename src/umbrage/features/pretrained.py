@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from umbrage.errors import DownloadError
+from umbrage.errors import DownloadError, InputError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -24,6 +24,8 @@ def load_encoder(name: str, kind: Any = AutoModel) -> tuple[Any, Tokenizer]:
     except (OSError, ValueError) as error:
         reason = str(error).splitlines()[0]
         raise DownloadError(f"Could not load the encoder '{name}': {reason}") from error
+    if encoder.config.is_encoder_decoder or not tokenizer.is_fast:
+        raise InputError(f"'{name}' is not a plain text encoder with a fast tokenizer, as BERT is.")
     backend = tokenizer.backend_tokenizer
     backend.no_padding()
     backend.no_truncation()

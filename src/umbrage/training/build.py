@@ -15,10 +15,7 @@ from umbrage.evaluation.metrics import level_metrics
 from umbrage.features.cache import caching
 from umbrage.models import Manifest, Model
 from umbrage.models.folder import CARD, seal
-from umbrage.models.probabilities import logits_of
-from umbrage.results import OUTPUTS
-from umbrage.training.batches import label_matrix
-from umbrage.training.calibration import calibrate
+from umbrage.training.calibration import bare, calibrate_on
 from umbrage.training.card import model_card
 from umbrage.training.job import Job
 from umbrage.training.recipe import Recipe
@@ -83,12 +80,8 @@ def calibrated(draft: Manifest, job: Job) -> Manifest:
     """The draft with calibration and thresholds for the outputs that its recipe left open."""
     if draft.calibration.keys() >= set(draft.outputs):
         return draft
-    # Each output is measured on its own: not raised by a category, nor guessed by a first pass.
-    bare = {"calibration": {}, "first_pass_cutoff": None, "thresholds": dict.fromkeys(OUTPUTS, 2)}
-    scores = Model(job.folder, draft.model_copy(update=bare)).score(job.validation["text"])
-    worded = scores.any(axis=1)
-    labels = label_matrix(job.validation, draft.outputs)
-    fits, cuts = calibrate(logits_of(scores[worded], draft.outputs), labels[worded], draft.outputs)
+    raw = bare(draft).model_copy(update={"calibration": {}})
+    fits, cuts = calibrate_on(job.validation, Model(job.folder, raw))
     open_cuts = {name: cut for name, cut in cuts.items() if name not in draft.calibration}
     return draft.model_copy(
         update={"calibration": fits | draft.calibration, "thresholds": draft.thresholds | open_cuts}

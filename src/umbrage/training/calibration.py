@@ -4,12 +4,31 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
+import polars as pl
 from scipy.optimize import minimize
 
 from umbrage.datasets import YES
+from umbrage.models import Manifest, Model
 from umbrage.models.manifest import Calibration
-from umbrage.models.probabilities import probabilities, target_columns
+from umbrage.models.probabilities import logits_of, probabilities, target_columns
 from umbrage.results import TARGETS, pick_target
+from umbrage.training.batches import label_matrix
+
+
+def bare(manifest: Manifest) -> Manifest:
+    """With each output on its own: not raised by a category, nor guessed by a first pass."""
+    changes = {"first_pass_cutoff": None, "thresholds": dict.fromkeys(manifest.outputs, 2)}
+    return manifest.model_copy(update=changes)
+
+
+def calibrate_on(
+    examples: pl.DataFrame, model: Model
+) -> tuple[dict[str, Calibration], dict[str, float]]:
+    outputs = model.manifest.outputs
+    scores = model.score(examples["text"])
+    worded = scores.any(axis=1)
+    labels = label_matrix(examples, outputs)
+    return calibrate(logits_of(scores[worded], outputs), labels[worded], outputs)
 
 
 def calibrate(

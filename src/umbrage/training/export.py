@@ -40,10 +40,15 @@ def export_encoder(
     expected = float_logits(network, tokenizer, sample)
 
     def gap_of(exported: EncoderClassifier) -> np.ndarray:
-        onnx.save(_trace(exported, limit), folder / GRAPH)
-        if not sample:
-            return np.zeros(1)
-        return np.abs(sigmoid(Encoder(folder, 1).logits(sample)) - sigmoid(expected))
+        try:
+            onnx.save(_trace(exported, limit), folder / GRAPH)
+            found = Encoder(folder, 1).logits(sample) if sample else None
+        except OSError:
+            raise
+        except Exception as error:  # the exporter and the runtime share no narrower base class
+            reason = str(error).partition("\n")[0]
+            raise ModelError(f"This encoder does not export ({reason}). Try another.") from error
+        return np.zeros(1) if found is None else np.abs(sigmoid(found) - sigmoid(expected))
 
     rounded = copy.deepcopy(network)
     int8.convert(rounded.encoder)

@@ -1,5 +1,6 @@
 """The one training loop, for every network."""
 
+import hashlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -58,7 +59,9 @@ def fit(
     network.to(job.device)
     optimizer = _optimizer(network, schedule)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
-    checkpoint = job.work / f"{stage}.safetensors"
+    # Other rows, as from a pre-training file that has changed, are another run.
+    rows_mark = hashlib.sha256(train.lengths.tobytes() + train.labels.round(1).tobytes())
+    checkpoint = job.work / f"{stage}-{rows_mark.hexdigest()[:12]}.safetensors"
     state, best = checkpoints.restore(checkpoint, network, optimizer)
     steps_an_epoch = max(1, len(train.lengths) // schedule.batch_size)
     total = steps_an_epoch * schedule.epochs

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from os import PathLike, fspath
 from typing import Any, Generic, Self, TypeVar
 
 import polars as pl
@@ -30,6 +31,8 @@ class Settings(BaseModel):
         for name, value in changes.items():
             if name not in known:
                 raise InputError(f"There is no setting '{name}'. Choose from: {', '.join(known)}.")
+            if isinstance(value, PathLike):
+                changes[name] = fspath(value)
             if isinstance(getattr(self, name), tuple) and isinstance(value, str):
                 changes[name] = [part.strip() for part in value.split(",") if part.strip()]
         try:

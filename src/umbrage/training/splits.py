@@ -6,6 +6,7 @@ import polars as pl
 from umbrage.datasets import YES, text_keys
 from umbrage.errors import InputError
 from umbrage.results import LEVEL_OUTPUTS, OUTPUTS, TARGETS, Level
+from umbrage.text import clean
 
 _LEVELS = ("offensive", "targeted", *TARGETS)
 
@@ -30,12 +31,15 @@ def labelled_for(examples: pl.DataFrame, level: Level) -> pl.DataFrame:
     return examples.filter(pl.col(first).is_not_null())
 
 
-def hold_out(examples: pl.DataFrame, share: float) -> tuple[pl.DataFrame, pl.DataFrame]:
+def hold_out(
+    examples: pl.DataFrame, share: float, profile: str = "none"
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Training and validation examples, with each class shared out alike.
 
-    The split does not depend on the training seed, so runs can be compared on it.
+    The split does not depend on the training seed, so runs can be compared on it. Texts
+    that are the same once cleaned with `profile` stay together.
     """
-    held = _places(examples) < share
+    held = _places(examples.with_columns(text=clean(examples["text"], profile))) < share
     if held.all() or not held.any():
         raise InputError(f"{len(examples)} examples are too few to hold some out for validation.")
     return examples.filter(~held), examples.filter(held)

@@ -1,5 +1,6 @@
 """A model folder appears whole or not at all; until then the work lies beside it."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from umbrage.errors import InputError
-from umbrage.models.folder import FORMAT, MANIFEST
+from umbrage.models.folder import CARD, FORMAT, MANIFEST
+
+_CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 @contextmanager
@@ -35,11 +38,18 @@ def workspace(output: Path, run: str, force: bool) -> Iterator[Path]:
         _check_output(output, force)
         if output.exists():
             output.rename(replaced)
-        (partial / run / "model").rename(output)
+        try:
+            (partial / run / "model").rename(output)
+        except BaseException:
+            if replaced.exists():
+                replaced.rename(output)
+            raise
     shutil.rmtree(partial)
 
 
 def _check_output(output: Path, force: bool) -> None:
+    if Path.cwd().is_relative_to(output):
+        raise InputError(f"The model cannot replace '{output}', where you are. Name a new folder.")
     if not output.exists() or (output.is_dir() and not any(output.iterdir())):
         return
     manifest = output / MANIFEST
@@ -47,3 +57,8 @@ def _check_output(output: Path, force: bool) -> None:
         raise InputError(f"'{output}' exists and is not a model folder. Choose another name.")
     if not force:
         raise InputError(f"There is already a model in '{output}'. Add --force to replace it.")
+    # Read by pattern, since a damaged model is the likeliest to be replaced.
+    listed = re.findall(r'"([^"/]+)[^"]*": "[0-9a-f]{64}"', manifest.read_text("utf-8", "replace"))
+    for entry in output.iterdir():
+        if entry.name not in (MANIFEST, CARD, *listed, *_CLUTTER):
+            raise InputError(f"Replacing the model would delete '{entry}'. Move that away first.")

@@ -1,6 +1,7 @@
 """Scoring rows that a model did not learn from: for its calibration, and for before and after."""
 
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,11 @@ from umbrage.evaluation.metrics import (
 )
 from umbrage.models import Manifest, Model
 from umbrage.models.manifest import Calibration, Windows
-from umbrage.models.probabilities import logits_of
-from umbrage.results import OUTPUTS
 from umbrage.text import Texts
 from umbrage.text.batches import as_list
-from umbrage.text.windows import windows
+from umbrage.text.windows import sentences, windows
 from umbrage.training.adapting.lessons import Course
-from umbrage.training.batches import label_matrix
-from umbrage.training.calibration import calibrate
+from umbrage.training.calibration import bare, calibrate_on
 from umbrage.training.job import Job
 from umbrage.training.spans import cleaned
 
@@ -36,11 +34,7 @@ class OutOfFold:
         self._logits: dict[str, np.ndarray] = {}
         folds = cleaned(examples, course.base.profile).sort("fold").partition_by("fold")
         for number, held in enumerate(folds, 1):
-            pieces = pl.Series(
-                text[start:end]
-                for text in held["text"]
-                for start, end in windows(text, reading.size, reading.overlap)
-            )
+            pieces = pl.Series(piece for text in held["text"] for piece in _pieces(text, reading))
             lessons = course.without(held["fold"][0]).lessons()
             check = job.helper(f"check {number} of {len(folds)}")
             logits = course.base.rehearse(lessons, pieces, check)
@@ -48,6 +42,12 @@ class OutOfFold:
 
     def logits(self, texts: Texts) -> np.ndarray:
         return np.array([self._logits[text] for text in as_list(texts)])
+
+
+def _pieces(text: str, reading: Windows) -> list[str]:
+    """All that `Model` may ask a runtime about this text."""
+    cut = [text[start:end] for start, end in windows(text, reading.size, reading.overlap)]
+    return cut if len(cut) == 1 else [*cut, *chain(*map(sentences, cut))]
 
 
 class Check:
@@ -71,12 +71,7 @@ def recalibrated(
     draft: Manifest, check: Check, taught: tuple[str, ...], parent: Model | None
 ) -> Manifest:
     """The draft with its calibration and thresholds corrected for the outputs that were taught."""
-    # With these thresholds no category raises `offensive`.
-    bare = draft.model_copy(update={"thresholds": dict.fromkeys(OUTPUTS, 2)})
-    scores = check.model(bare).score(check.rows["text"])
-    worded = scores.any(axis=1)
-    labels = label_matrix(check.rows.select(taught), draft.outputs)
-    fits, cuts = calibrate(logits_of(scores[worded], draft.outputs), labels[worded], draft.outputs)
+    fits, cuts = calibrate_on(check.rows.select("text", *taught), check.model(bare(draft)))
     calibration, thresholds = dict(draft.calibration), dict(draft.thresholds)
     for name, fit in fits.items():
         trust = _trust(check.rows, name) if parent and name in parent.manifest.outputs else 1

@@ -28,7 +28,8 @@ _SWEARING = (
 _SEXUAL = (
     r"\b(blow ?jobs?|hand ?jobs?|cum(ming|shot)?|jizz|horny|dildos?|boobs|tit(s|ties)|orgasms?"
     r"|masturbat\w+|anal|nudes|porno?|penis|vagina|boner|(jerk|jack)\w* off|have sex|sex with"
-    r"|(suck|lick|eat|rid)\w* (\w+ ){0,2}(dick|cock|balls|pussy)|(my|your|her|his) (dick|cock|pussy))\b"
+    r"|(suck|lick|eat|rid)\w* (\w+ ){0,2}(dick|cock|balls|pussy)"
+    r"|(my|your|her|his) (dick|cock|pussy))\b"
 )
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from pydantic import PositiveInt
 from tokenizers import Tokenizer
 
-from umbrage.datasets import YES, fingerprint
+from umbrage.datasets import YES
 from umbrage.features.pretrained import load_encoder
 from umbrage.files import cache_folder
 from umbrage.models.probabilities import probabilities
@@ -40,8 +40,7 @@ class TeacherSettings(Settings):
 def taught(mix: pl.DataFrame, settings: TeacherSettings, job: Job) -> pl.DataFrame:
     """The mix and its variations, cleaned, with the teacher's labels. Both students share them."""
     recipe = [settings.teacher, settings.teacher_epochs, settings.teacher_learning_rate]
-    data = [fingerprint(job.train), *sorted(mix["source"].unique())]
-    key = hashlib.sha256(repr(recipe + data).encode()).hexdigest()[:16]
+    key = hashlib.sha256(f"{recipe}{mix.write_ndjson()}".encode()).hexdigest()[:16]
     cached = cache_folder() / "teachers" / f"{key}.parquet"
     if not cached.exists():
         mix = cleaned(mix)

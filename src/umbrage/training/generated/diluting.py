@@ -6,7 +6,7 @@ import polars as pl
 
 from umbrage.errors import InputError
 from umbrage.results import CATEGORIES, OUTPUTS
-from umbrage.training.generated.generating import SPANS
+from umbrage.training.spans import SPANS
 
 MAX_LENGTH = 400
 _LONGEST_BAD_LINE = 240

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import polars as pl
 
 from umbrage.training.generated import tricks
-from umbrage.training.generated.generating import SPANS
 from umbrage.training.generated.templates import slots
+from umbrage.training.spans import SPANS
 
 _WORD = re.compile(r"(?<![\w@#/'’])[^\W\d_]{3,}(?![\w/'’])")
 _GAP = re.compile(r"(?<=\w) (?=\w)")

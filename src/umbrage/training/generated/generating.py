@@ -20,10 +20,10 @@ from umbrage.training.generated.templates import (
     read_lines,
     slots,
 )
+from umbrage.training.spans import SPANS
 
 Split = Literal["train", "validation"]
 
-SPANS = pl.List(pl.List(pl.Int32))
 VALIDATION_PERCENT = 12
 MOST_ROWS_A_LINE = 40
 

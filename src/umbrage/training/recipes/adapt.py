@@ -28,7 +28,7 @@ def _split(examples: pl.DataFrame, settings: AdaptSettings) -> tuple[pl.DataFram
     count = settings.folds_for(examples)
     # Pseudo-labels would carry what their teacher saw of a fold into the others.
     if count == 1 or dict(settings).get("pseudo_label"):
-        return hold_out(examples, settings.validation_share)
+        return hold_out(examples, settings.validation_share, "standard")
     examples = examples.with_columns(fold=folds(cleaned(examples), count))
     return examples, examples.filter(pl.col("fold") == pl.col("fold").min())
 
