@@ -12,7 +12,7 @@ from umbrage.models.folder import FIRST_PASS, MANIFEST, damaged, locate, read_ma
 from umbrage.models.manifest import Calibration, Manifest
 from umbrage.models.probabilities import logits_of, probabilities
 from umbrage.models.runtimes import Runtime
-from umbrage.results import CATEGORIES
+from umbrage.results import CATEGORIES, TARGETS
 from umbrage.text import Texts, clean
 from umbrage.text.batches import as_list, has_words, lengths, like, select
 from umbrage.text.windows import sentences, windows
@@ -105,6 +105,8 @@ class Model:
         """For each group of rows, each offence at its highest, and the worst row's target."""
         counts = np.array(list(map(len, groups)))
         starts = counts.cumsum() - counts
+        if self.manifest.outputs[0] in TARGETS:  # a model of level C alone knows no worst row
+            return np.add.reduceat(logits, starts) / counts[:, None]
         worst_first = np.lexsort((-logits[:, 0], np.arange(len(counts)).repeat(counts)))
         highest = np.maximum.reduceat(logits, starts)
         return np.where(self._offences, highest, logits[worst_first[starts]])
