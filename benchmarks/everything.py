@@ -27,7 +27,8 @@ PARTS = {
     "train": "`umbrage train`, one epoch and one fold",
 }
 # Training from the bundled models takes English only, and has a fixed cost of many seconds.
-TRAINED_ON = ("Tweets",)
+# Nor can `evaluate` measure them on text that they do not judge.
+ONLY_ON = {"train": ("Tweets",), "commands": ("Short chat", "Tweets", "Long comments", "Emoji")}
 FEWEST_TEXTS = {"commands": 4, "train": 40}
 SLOW_LENGTH = 999_900
 ABUSE = " you stupid fucking idiot"
@@ -58,7 +59,7 @@ def take(texts: Iterator[str], characters: int, fewest: int = 1) -> list[str]:
 def ordinary_table(
     part: str, features: Features, streams: dict[str, Iterator[str]], scale: float, clock: Clock
 ) -> None:
-    chosen = {kind: streams[kind] for kind in (TRAINED_ON if part == "train" else streams)}
+    chosen = {kind: streams[kind] for kind in ONLY_ON.get(part, streams)}
     fewest = FEWEST_TEXTS.get(part, 1)
 
     def cost(feature: Feature, stream: Iterator[str], times: int) -> str:

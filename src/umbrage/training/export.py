@@ -114,7 +114,8 @@ def _trace(network: EncoderClassifier, limit: int) -> onnx.ModelProto:
     model = program.model_proto
     # The exporter's notes hold stack traces, with paths on the training machine.
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for part in parts:
         part.ClearField("metadata_props")
     graph.ClearField("value_info")
     return model

@@ -1,6 +1,7 @@
 """The public data behind the bundled models, and the validation mix that steers them."""
 
 from functools import cache
+from typing import Any
 
 import polars as pl
 
@@ -39,7 +40,7 @@ _VALIDATION_ROWS = {
     "edos": 400,
     "generated": 1_500,
 }
-_COLUMNS = {"text": pl.String, **dict.fromkeys(OUTPUTS, pl.Float32), "spans": SPANS}
+_COLUMNS: dict[str, Any] = {"text": pl.String, **dict.fromkeys(OUTPUTS, pl.Float32), "spans": SPANS}
 
 
 def from_source(name: str, examples: pl.DataFrame) -> pl.DataFrame:
