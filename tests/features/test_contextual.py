@@ -158,6 +158,15 @@ def test_a_text_is_computed_once(scope):
     assert lengths.asked[3:] == ["a"]
 
 
+def test_sharing_does_not_hoard_long_texts(monkeypatch):
+    monkeypatch.setattr("umbrage.features.cache._MOST_SHARED_CHARACTERS", 3)
+    lengths = Lengths()
+    with sharing():
+        for _ in range(2):
+            assert len(once("lengths", ["long"], lengths)[0]) == 4
+    assert lengths.asked == ["long", "long"]
+
+
 def test_a_damaged_cache_is_computed_again(cache):
     with caching():
         once("lengths", ["abc"], Lengths())

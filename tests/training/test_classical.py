@@ -36,8 +36,8 @@ def test_the_saved_svm_decides_as_scikit_learns(
 def test_class_weights_give_rare_classes_more_verdicts():
     features, classes = points(3)
 
-    def rare_verdicts(balanced):
-        settings = ClassicalSettings(level="c", c=0.01, balanced=balanced)
+    def rare_verdicts(balance):
+        settings = ClassicalSettings(level="c", c=0.01, balance=balance)
         chosen = fit_classifier(features, classes, settings).logits(features).argmax(axis=1)
         assert (chosen == classes).mean() > 0.6
         return (chosen > 0).sum()

@@ -8,12 +8,13 @@ import polars as pl
 import pytest
 
 from umbrage import Detector
-from umbrage.errors import InputError
+from umbrage.errors import InputError, MissingExtraError
 from umbrage.models import load_model
 from umbrage.models.probabilities import probabilities
 from umbrage.models.runtimes.vote import Vote
 from umbrage.results import TARGETS
-from umbrage.training import networks, shelf, train
+from umbrage.training import ensembles, networks, shelf, train
+from umbrage.training.build import without_paths
 from umbrage.training.recipes import find_recipe
 from umbrage.training.transfer import pretrained, pseudo_labelled, pseudo_labels
 
@@ -78,6 +79,28 @@ def test_a_classical_recipe_learns_the_other_set_too(tiny_examples, tmp_path):
     assert rude > 0.5 > kind
 
 
+@pytest.mark.parametrize("named", [False, True])
+def test_the_reading_options_reach_the_other_file(
+    named, tiny_examples, tmp_path, umbrage, monkeypatch
+):
+    monkeypatch.setattr("umbrage.datasets.labelled.load", lambda *_: tiny_examples)
+    tiny_examples.select("text", label=1 - pl.col("offensive")).write_csv(tmp_path / "data.csv")
+    rows = [(f"{word} {n}", int(word == "dear")) for word in ("numpty", "dear") for n in range(30)]
+    pl.DataFrame(rows, ["text", "label"], orient="row").write_csv(tmp_path / "more.csv")
+    options = ("--recipe", "hhu-baseline-a", "--pretrain", tmp_path / "more.csv", "--positive", 0)
+    data = "olid" if named else tmp_path / "data.csv"
+    run = umbrage("train", data, "-o", tmp_path / "m", *options)
+    assert "more.csv: Labels from the column 'label': 30 offensive ('0')" in run.err
+    rude, kind = load_model(tmp_path / "m").score(["numpty", "dear"])[:, 0]
+    assert rude > 0.5 > kind
+
+
+def test_an_error_names_the_other_file(tiny_examples, other_examples, tmp_path):
+    recipe = pseudo_labelled(find_recipe("svm"), other_examples)
+    with pytest.raises(InputError, match=r"other\.csv.*post"):
+        train(tiny_examples.rename({"text": "post"}), tmp_path / "m", recipe, column="post")
+
+
 def test_pseudo_labels_come_from_a_file_with_no_labels_and_skip_known_texts(
     tiny_examples, tmp_path
 ):
@@ -137,6 +160,45 @@ def test_a_chain_keeps_each_levels_best_and_gives_three_verdicts(
     first = json.loads((tmp_path / "out.jsonl").read_bytes().splitlines()[1])
     assert [first[f"umbrage_{n}"] for n in ("offensive", "targeted", "target")] == [1, 1, "group"]
     assert Detector(folder).check("a lovely book").targeted is None
+
+
+def test_a_chain_scores_a_long_text_as_its_member_does(tiny_examples, tmp_path):
+    chain = train(tiny_examples, tmp_path / "m", "chain", a="svm", b="", c="")
+    texts = ["i love the song. " * 100 + "you are a clown", "damn this book. " * 100]
+    assert chain.score(texts) == pytest.approx(load_model(chain.folder / "a").score(texts), 1e-4)
+
+
+def test_a_calibrated_chain_keeps_its_members_off_the_validation_rows(tiny_examples, tmp_path):
+    member = "hhu-union-a features=words"
+    chain = train(tiny_examples, tmp_path / "m", "chain", a=member, b="", c="", calibrate=True)
+    assert chain.manifest.calibration
+    assert not load_model(chain.folder / "a").manifest.training["settings"]["refit"]
+
+
+def test_what_is_missing_is_found_before_training(tiny_examples, tmp_path, monkeypatch):
+    def absent():
+        raise MissingExtraError("no pipeline")
+
+    monkeypatch.setattr(
+        "umbrage.training.members.made", lambda *_: pytest.fail("a member was trained")
+    )
+    monkeypatch.setattr(ensembles, "parser", absent)
+    with pytest.raises(InputError, match="no labels for level B"):
+        train(tiny_examples.select("text", "offensive"), tmp_path / "m", "chain")
+    for recipe in ("hhu", "hhu-vote-c", "hhu-lr-c"):
+        with pytest.raises(MissingExtraError):
+            train(tiny_examples, tmp_path / recipe, recipe)
+
+
+def test_class_weights_are_turned_off_throughout_a_union():
+    union = find_recipe("hhu-vote-b").using(balance="false").settings.recipes()[-1].settings
+    assert not union.balance
+    assert not union.recipe(union.lstm).settings.balance
+
+
+def test_a_path_after_a_prefix_is_not_shared(tmp_path):
+    given = [f"spacy:{tmp_path}", f"hf:{tmp_path}", "hf:owner/name", ""]
+    assert without_paths(given) == [f"spacy:{tmp_path.name}", f"hf:{tmp_path.name}", *given[2:]]
 
 
 @pytest.mark.parametrize(

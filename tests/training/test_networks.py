@@ -4,6 +4,7 @@ import pytest
 from umbrage.errors import InputError
 from umbrage.models import load_model
 from umbrage.training import train
+from umbrage.training.recipes import find_recipe
 
 QUICK = {"quiet": True, "epochs": 6, "learning_rate": 0.01, "batch_size": 32}
 
@@ -35,6 +36,18 @@ def test_scoring_reads_past_the_training_limit(glove, tiny_examples, tmp_path):
     opening = "a song " * 30
     calm, rude = model.score([opening + "a lovely book", opening + "damn this idiot"])[:, 0]
     assert rude > calm + 0.1
+
+
+@pytest.mark.parametrize(
+    ("changes", "profile"),
+    [
+        ({"embeddings": "fastText"}, "word2vec"),
+        ({"embeddings": "glove-twitter"}, "glove"),
+        ({"embeddings": "word2vec", "profile": "glove"}, "glove"),
+    ],
+)
+def test_the_profile_follows_named_vectors_unless_it_is_given(changes, profile):
+    assert find_recipe("cnn").using(**changes).settings.profile == profile
 
 
 def test_the_seed_decides_the_model(glove, tiny_examples, tmp_path):

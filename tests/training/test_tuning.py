@@ -69,6 +69,25 @@ def test_the_command_prints_its_trials_and_holds_a_given_setting(umbrage, tiny_e
     assert load_model(tmp_path / "best").manifest.training["settings"]["kernel"] == "linear"
 
 
+def test_trials_that_differ_only_in_given_settings_are_trained_once(tiny_examples, tmp_path):
+    seconds = []
+    tune(
+        tiny_examples["text"],
+        tmp_path / "best",
+        "hhu-baseline-a",
+        labels=tiny_examples["offensive"],
+        on_trial=lambda _, trial: seconds.append(trial.seconds),
+        c=1,
+    )
+    assert seconds[1:] == [0] * 7
+
+
+def test_an_option_given_as_a_setting_is_refused(umbrage, tmp_path):
+    run = umbrage("tune", "olid", "-o", tmp_path / "best", "--recipe", "svm", "--set", "trials=9")
+    assert run.status == 1
+    assert "no setting 'trials'" in run.err
+
+
 def test_a_recipe_without_a_search_is_refused(umbrage, tiny_examples, tmp_path):
     tiny_examples.select("text", "offensive").write_csv(data := tmp_path / "data.csv")
     run = umbrage("tune", data, "-o", tmp_path / "best", "--recipe", "multitask")

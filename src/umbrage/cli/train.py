@@ -33,7 +33,6 @@ def command(
     force: options.ForceOption = False,
 ) -> None:
     """Teach a model your labels. Run the same command again to resume after an interruption."""
-    from umbrage.datasets import read_labelled
     from umbrage.models.folder import BUNDLED
     from umbrage.training import train
     from umbrage.training.recipes import find_recipe
@@ -48,9 +47,16 @@ def command(
     if pseudo_label:
         chosen = pseudo_labelled(chosen, pseudo_label)
     chosen = chosen.using(**changes)
-    labelled = read_labelled(
-        data, column=column, label_column=label_column, positive=positive, sheet=sheet
+    train(
+        data,
+        output,
+        chosen,
+        column=column,
+        label_column=label_column,
+        positive=positive,
+        sheet=sheet,
+        device=device,
+        force=force,
     )
-    train(labelled, output, chosen, device=device, force=force)
     # A bare "fast" would mean the bundled model.
     say(f"Wrote {output}. Use it with: --model {'./' * (str(output) in BUNDLED)}{output}")

@@ -30,19 +30,22 @@ def command(
     force: options.ForceOption = False,
 ) -> None:
     """Search for a recipe's best settings. Run the same command again to resume."""
-    from umbrage.datasets import read_labelled
+    from umbrage.training.recipes import find_recipe
     from umbrage.training.tuning.run import TRIALS, tune
 
     changes = options.changed_settings(
         assignments, base=base, embeddings=embeddings, level=level, epochs=epochs, seed=seed
     )
-    labelled = read_labelled(
-        data, column=column, label_column=label_column, positive=positive, sheet=sheet
-    )
+    # Refuses a name such as `trials`, which `tune` would take for one of its own arguments.
+    find_recipe(recipe).using(**changes)
     tune(
-        labelled,
+        data,
         output,
         recipe,
+        column=column,
+        label_column=label_column,
+        positive=positive,
+        sheet=sheet,
         trials=trials,
         device=device,
         force=force,

@@ -20,6 +20,8 @@ _CACHING = ContextVar("caching", default=False)
 _SHARED: ContextVar[dict[str, dict[str, np.ndarray]] | None] = ContextVar("shared", default=None)
 # An interruption loses at most this much work, and memory holds no more than this at once.
 _TEXTS_A_SHARD = 2_000
+# Long texts come in many windows, whose embeddings would otherwise pile up in memory.
+_MOST_SHARED_CHARACTERS = 400_000
 _INDEX = np.dtype([("key", "V16"), ("start", "i8"), ("end", "i8")])
 
 
@@ -64,7 +66,10 @@ def once(
     if advance:
         advance(len(texts) - len(missing))
     known.update(zip(missing, compute(missing), strict=True))
-    return [known[text] for text in texts]
+    arrays = [known[text] for text in texts]
+    if sum(map(len, known)) > _MOST_SHARED_CHARACTERS:
+        known.clear()
+    return arrays
 
 
 def _from_disk(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from umbrage.errors import MissingExtraError, needs_extra
+from umbrage.errors import InputError, MissingExtraError, needs_extra
 from umbrage.features.cache import once
 
 PIPELINE = "en_core_web_sm"
@@ -37,20 +37,24 @@ def parse(texts: Sequence[str]) -> list[np.ndarray]:
         return once(f"parses-{PIPELINE}-{pipeline.meta['version']}", texts, compute)
 
 
-def load_pipeline(name: str) -> Any:
-    """An installed spaCy pipeline, or one in a folder."""
+def load_pipeline(name: str, **options: Any) -> Any:
+    """An installed spaCy pipeline, or one in a folder. The options are `spacy.load`'s."""
     with needs_extra("train"):
         import spacy
-    if not (spacy.util.is_package(name) or Path(name).is_dir()):
+    folder = Path(name).expanduser()
+    if not (folder.is_dir() or spacy.util.is_package(name)):
         raise MissingExtraError(
             f"This needs the spaCy pipeline '{name}'. Run: python -m spacy download {name}"
         )
-    return spacy.load(name, exclude=["lemmatizer"])
+    try:
+        return spacy.load(name if spacy.util.is_package(name) else folder, **options)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Could not load the spaCy pipeline '{name}': {error}") from error
 
 
 @cache
 def parser() -> Any:
-    return load_pipeline(PIPELINE)
+    return load_pipeline(PIPELINE, exclude=["lemmatizer"])
 
 
 def _tokens(document: Any) -> np.ndarray:

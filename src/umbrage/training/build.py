@@ -1,5 +1,6 @@
 """Running a recipe and finishing its model folder: calibration, figures, manifest and card."""
 
+import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -71,8 +72,10 @@ def without_paths(value: Any) -> Any:
         return {key: without_paths(item) for key, item in value.items()}
     if isinstance(value, list):
         return [without_paths(item) for item in value]
-    if isinstance(value, str) and value and Path(value).expanduser().exists():
-        return Path(value).resolve().name
+    if isinstance(value, str) and (parts := re.fullmatch(r"(spacy:|hf:|)(.+)", value)):
+        prefix, path = parts.groups()
+        if Path(path).expanduser().exists():
+            return prefix + Path(path).resolve().name
     return value
 
 

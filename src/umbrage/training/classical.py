@@ -46,7 +46,7 @@ class ClassicalSettings(Settings):
     gamma: PositiveFloat | None = None
     degree: PositiveInt = 3
     # Weigh each class inversely to its size.
-    balanced: bool = True
+    balance: bool = True
 
     @field_validator("features")
     @classmethod
@@ -101,7 +101,7 @@ def fit_classifier(
     if settings.select:
         arrays["columns"] = _most_dependent(features, classes, settings.select)
         features = features[:, arrays["columns"]]
-    weights = compute_sample_weight("balanced" if settings.balanced else None, classes)
+    weights = compute_sample_weight("balanced" if settings.balance else None, classes)
     fit = _fit_svm if settings.classifier == "svm" else _fit_logistic
     fitted = fit(features, classes, weights, settings)
     return Classifier(fitted.config, {**fitted.arrays, **arrays})

@@ -1,5 +1,7 @@
 """What a recipe is given to work with."""
 
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,7 @@ class Job:
         sources: The data that has been read so far, for the manifest.
         start: A model of the same architecture whose weights to go on from.
         shelf: Where finished members are kept, for other members of the same run to reuse.
+        reading: The user's `column`, `label_column`, `positive` and `sheet`, for further files.
     """
 
     name: str
@@ -37,6 +40,7 @@ class Job:
     sources: list[Source] = field(default_factory=list)
     start: Model | None = None
     shelf: Path | None = None
+    reading: dict[str, str | None] = field(default_factory=dict)
 
     def member(self, name: str, **changes: Any) -> "Job":
         """The job of a model that is kept inside this one's folder."""
@@ -45,8 +49,8 @@ class Job:
     def helper(self, name: str, **changes: Any) -> "Job":
         """The job of a model that this one only learns from."""
         work = self.work / name
-        places = {"name": name, "folder": work / "model", "work": work, "start": None}
-        return replace(self, **places | changes)
+        fresh = replace(self, name=name, folder=work / "model", work=work, start=None)
+        return replace(fresh, **changes)
 
     def read(self, name: str, split: str = "train") -> pl.DataFrame:
         """A named data set, which the model's manifest and card will then credit."""
@@ -58,6 +62,12 @@ class Job:
         for source in sources:
             if source not in self.sources:
                 self.sources.append(source)
+
+
+def tell(lines: Iterable[str], quiet: bool) -> None:
+    for line in () if quiet else lines:
+        # Notes quote the user's headings and labels.
+        print("".join(c if c.isprintable() else "\ufffd" for c in line), file=sys.stderr)
 
 
 def named_source(name: str, split: str, rows: int) -> Source:

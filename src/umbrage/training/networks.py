@@ -1,6 +1,6 @@
 """Fitting a network over frozen word vectors, frozen contextual embeddings, or both."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -67,6 +67,13 @@ class NetworkSettings(Settings):
         if not (self.embeddings or self.base):
             raise ValueError("'embeddings' and 'base' cannot both be empty")
         return self
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """These two sets of vectors lack the marks that the `glove` profile writes."""
+        named = str(changes.get("embeddings")).lower() in ("word2vec", "fasttext")
+        if named and self.profile == "glove":
+            changes = {"profile": "word2vec", **changes}
+        return super().changed(changes)
 
     def architecture(self) -> dict[str, Any]:
         own = _BODY_SETTINGS[self.kind].model_fields.keys() - NetworkSettings.model_fields.keys()

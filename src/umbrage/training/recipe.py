@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from umbrage.errors import InputError
 from umbrage.models import Manifest
+from umbrage.results import Level
 from umbrage.training.job import Job
 from umbrage.training.splits import hold_out
 
@@ -66,5 +67,10 @@ class Recipe(Generic[S]):
     fit: Callable[[Job, S], Manifest]
     split: Callable[[pl.DataFrame, S], tuple[pl.DataFrame, pl.DataFrame]] = _by_share
 
-    def using(self, **changes: Any) -> "Recipe[S]":
+    @property
+    def level(self) -> Level:
+        """The level that it learns; A, if it learns several."""
+        return getattr(self.settings, "level", "a")
+
+    def using(self, /, **changes: Any) -> "Recipe[S]":
         return Recipe(self.name, self.summary, self.settings.changed(changes), self.fit, self.split)

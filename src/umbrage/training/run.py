@@ -1,22 +1,23 @@
 """From data and a recipe's name to a model folder."""
 
 import hashlib
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from umbrage.datasets import Labelled, read_labelled
+from umbrage.datasets.labelled import is_named
 from umbrage.errors import InputError
 from umbrage.models import Model, Source, load_model
 from umbrage.training.adapting.languages import languages_of
 from umbrage.training.build import build
 from umbrage.training.devices import choose_device
-from umbrage.training.job import Job
+from umbrage.training.job import Job, tell
 from umbrage.training.outcome import outcome
 from umbrage.training.recipe import Recipe
 from umbrage.training.recipes import find_recipe
+from umbrage.training.transfer import reads_further_files
 from umbrage.training.workspace import workspace
 
 
@@ -42,23 +43,30 @@ def train(
             `umbrage.datasets.read_labelled` returned, or texts to go with `labels`.
         recipe: A name that `umbrage recipes` lists.
         labels: One for each text, written as in a file.
-        column: With `label_column`, `positive` and `sheet`, as the command's options.
+        column: With `label_column`, `positive` and `sheet`, as the command's options. They hold
+            for every file that the recipe reads.
         force: Replace a model that is already in `output`.
         quiet: Print no notes on the data, progress or figures.
         settings: Changes to the recipe's settings, such as `epochs=2`.
     """
     chosen = (find_recipe(recipe) if isinstance(recipe, str) else recipe).using(**settings)
-    if labels is not None:
-        data, column, label_column = _paired(data, labels), "text", "label"
-    if not isinstance(data, Labelled):
-        data = read_labelled(
-            data, column=column, label_column=label_column, positive=positive, sheet=sheet
-        )
-    with open_job(data, output, chosen, device, force, quiet) as job:
+    reading = {"column": column, "label_column": label_column, "positive": positive, "sheet": sheet}
+    labelled = read_data(data, labels, reading, chosen)
+    with open_job(labelled, output, chosen, device, force, quiet, reading) as job:
         build(chosen, job)
     model = load_model(Path(output))
-    _tell(outcome(model.manifest), quiet)
+    tell(outcome(model.manifest), quiet)
     return model
+
+
+def read_data(
+    data: Any, labels: Iterable[Any] | None, reading: dict[str, str | None], recipe: Recipe[Any]
+) -> Labelled:
+    if labels is not None:
+        data, reading = _paired(data, labels), reading | {"column": "text", "label_column": "label"}
+    if is_named(data) and reads_further_files(recipe):
+        reading = {}  # the options are meant for those files
+    return data if isinstance(data, Labelled) else read_labelled(data, **reading)
 
 
 def _paired(texts: Iterable[Any], labels: Iterable[Any]) -> dict[str, list[Any]]:
@@ -77,12 +85,6 @@ def _paired(texts: Iterable[Any], labels: Iterable[Any]) -> dict[str, list[Any]]
     return table
 
 
-def _tell(lines: Iterable[str], quiet: bool) -> None:
-    for line in () if quiet else lines:
-        # Notes quote the user's headings and labels.
-        print("".join(c if c.isprintable() else "\ufffd" for c in line), file=sys.stderr)
-
-
 @contextmanager
 def open_job(
     labelled: Labelled,
@@ -91,14 +93,16 @@ def open_job(
     device: str = "auto",
     force: bool = False,
     quiet: bool = False,
+    reading: dict[str, str | None] | None = None,
 ) -> Iterator[Job]:
     """A job whose folder becomes `output` when the block ends without an error."""
     output = Path(output).expanduser().resolve()
     chosen_device = choose_device(device)
-    labelled = labelled.for_training(getattr(recipe.settings, "level", "a"))
-    _tell(labelled.notes, quiet)
+    labelled = labelled.for_training(recipe.level)
+    tell(labelled.notes, quiet)
     training, validation = recipe.split(labelled.examples, recipe.settings)
-    run = recipe.name + recipe.settings.model_dump_json() + labelled.examples.write_ndjson()
+    run = f"{recipe.name}{recipe.settings.model_dump_json()}{reading}"
+    run += labelled.examples.write_ndjson()
     with workspace(output, hashlib.sha256(run.encode()).hexdigest()[:16], force) as work:
         yield Job(
             name=output.name,
@@ -107,6 +111,7 @@ def open_job(
             folder=work / "model",
             work=work,
             shelf=work / "shelf",
+            reading=reading or {},
             device=chosen_device,
             quiet=quiet,
             languages=(labelled.language,) if labelled.language else languages_of(training),

@@ -1,6 +1,7 @@
 """Ways for any recipe to learn from more data. Each gives a recipe with a few more settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +15,7 @@ from umbrage.datasets.examples import conform
 from umbrage.errors import InputError
 from umbrage.models import Manifest, Model, Source
 from umbrage.results import LEVEL_OUTPUTS, OUTPUTS, TARGETS, Level
-from umbrage.training.job import Job
+from umbrage.training.job import Job, tell
 from umbrage.training.members import takes
 from umbrage.training.recipe import Recipe
 from umbrage.training.shelf import made
@@ -22,6 +23,7 @@ from umbrage.training.splits import hold_out
 
 # Only calibration and the card's figures use the other set's validation rows.
 _PRETRAINING_HOLD_OUT = 0.05
+_FURTHER_DATA = ("pretrain_on", "pseudo_label", "add")
 
 
 def pretrained(recipe: Recipe[Any], data: str | Path) -> Recipe[Any]:
@@ -34,7 +36,7 @@ def pretrained(recipe: Recipe[Any], data: str | Path) -> Recipe[Any]:
 
     def fit(job: Job, inner: Recipe[Any], settings: Any) -> Manifest:
         if settings.pretrain_on:
-            other = further_examples(job, settings.pretrain_on, _level(inner))
+            other = further_examples(job, settings.pretrain_on, inner.level)
             if "epochs" in dict(inner.settings):
                 train, validation = hold_out(other, _PRETRAINING_HOLD_OUT)
                 first = _for_epochs(inner, settings.pretrain_epochs)
@@ -123,10 +125,12 @@ def refitted(recipe: Recipe[Any]) -> Recipe[Any]:
 def further_examples(job: Job, data: str, level: Level) -> pl.DataFrame:
     """Other labelled data, without the job's own texts. A label is yes if most votes were."""
     name, split = _named(data)
-    labelled = read_labelled(name, split=split)
+    reading = {} if name in datasets.CATALOGUE else job.reading
+    with _naming(data):
+        labelled = read_labelled(name, split=split, **reading)
     if not set(LEVEL_OUTPUTS[level]) <= set(labelled.examples.columns):
         raise InputError(f"'{data}' has no labels for level {level.upper()}.")
-    job.credit(Source(**labelled.source()))
+    _credit(job, Source(**labelled.source()), labelled.notes)
     labels = [name for name in OUTPUTS if name in labelled.examples.columns and name in job.train]
     return _unseen(job, conform(labelled.examples.select("text", pl.col(labels) > YES)), data)
 
@@ -135,16 +139,42 @@ def with_examples(job: Job, examples: pl.DataFrame) -> Job:
     return replace(job, train=pl.concat([job.train, examples], how="diagonal"))
 
 
+def reads_further_files(recipe: Recipe[Any]) -> bool:
+    settings = dict(recipe.settings)
+    settings |= settings.get("passed_on", {})
+    given = [str(settings[name]) for name in _FURTHER_DATA if settings.get(name)]
+    return any(_named(data)[0] not in datasets.CATALOGUE for data in given)
+
+
 def _read_texts(job: Job, data: str) -> pl.DataFrame:
     """A named set, or a file that needs no labels."""
     name, split = _named(data)
     if name in datasets.CATALOGUE:
         return job.read(name, split or datasets.describe(name).splits[0])
     path = Path(data).expanduser()
-    table = tables.read_table(path)
-    texts = tables.texts_to_score(table, tables.find_text_column(table))
-    job.credit(Source(name=path.name, rows=len(texts)))
+    with _naming(data):
+        column = job.reading.get("column")
+        table = tables.read_table(path, sheet=job.reading.get("sheet"), column=column)
+        column = tables.find_text_column(table, column)
+        texts = tables.texts_to_score(table, column)
+    _credit(job, Source(name=path.name, rows=len(texts)), [f"Text from the column '{column}'."])
     return texts.to_frame("text")
+
+
+@contextmanager
+def _naming(data: str) -> Iterator[None]:
+    """A run reads several files, so an error has to say which is at fault."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"In '{data}': {error}") from error
+
+
+def _credit(job: Job, source: Source, notes: Iterable[str]) -> None:
+    """Credit the data, and the first time say how it was read."""
+    if source not in job.sources:
+        tell((f"{source.name}: {note}" for note in notes), job.quiet)
+    job.credit(source)
 
 
 def _named(data: str) -> tuple[str, str | None]:
@@ -157,10 +187,6 @@ def _unseen(job: Job, examples: pl.DataFrame, data: str) -> pl.DataFrame:
     if unseen.is_empty():
         raise InputError(f"'{data}' has no text that is not in the training data already.")
     return unseen
-
-
-def _level(recipe: Recipe[Any]) -> Level:
-    return getattr(recipe.settings, "level", "a")
 
 
 def _for_epochs(recipe: Recipe[Any], epochs: int) -> Recipe[Any]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from umbrage.downloads import download
-from umbrage.errors import InputError, needs_extra
+from umbrage.errors import InputError
+from umbrage.features.linguistic import load_pipeline
 from umbrage.features.vectors.files import Keep, collect, read_file
 from umbrage.features.vectors.table import WordVectors, spellings
 from umbrage.files import cache_folder
@@ -52,18 +52,8 @@ def downloaded_to(name: str) -> Path:
 
 
 def _spacy_vectors(name: str, keep: Keep) -> WordVectors:
-    with needs_extra("train"):
-        import spacy
-
-    folder = Path(name).expanduser()
-    if not (folder.is_dir() or spacy.util.is_package(name)):
-        raise InputError(f"spaCy has no pipeline '{name}'. Run: python -m spacy download {name}")
-    try:
-        # Only the vocabulary is needed, so no component is built.
-        blank: dict[str, Any] = {"nlp": {"pipeline": []}}
-        vocabulary = spacy.load(folder if folder.is_dir() else name, config=blank).vocab
-    except (OSError, ValueError) as error:
-        raise InputError(f"Could not load the spaCy pipeline '{name}': {error}") from error
+    # Only the vocabulary is needed, so no component is built.
+    vocabulary = load_pipeline(name, config={"nlp": {"pipeline": []}}).vocab
     vectors = vocabulary.vectors
     if not vectors.key2row:
         raise InputError(f"The spaCy pipeline '{name}' has no word vectors. Try en_core_web_lg.")

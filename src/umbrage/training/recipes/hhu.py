@@ -174,7 +174,7 @@ HHU = Recipe(
     "hhu",
     "HHU: each level's best system on validation data, as one model",
     ChainSettings(
-        a=(A6.name, UNION_A.name),
+        a=(A3.name, A5.name, A6.name, UNION_A.name),
         b=(UNION_B.name, VOTE_B.name),
         c=(LR_C.name, SVM_C.name, VOTE_C.name, LR_TUNED.name, SVM_TUNED.name),
     ),

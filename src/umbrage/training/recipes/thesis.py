@@ -27,7 +27,7 @@ def _fit_bert(head: str, job: Job, settings: BertSettings) -> Manifest:
 
 
 _SVM = ClassicalSettings(
-    profile="svm", ngrams=2, classifier="svm", kernel="linear", c=10, balanced=False
+    profile="svm", ngrams=2, classifier="svm", kernel="linear", c=10, balance=False
 )
 _MLP = MlpSettings(learning_rate=5.26e-4, hidden_dim=120, dropout=0.5)
 _CNN = CnnSettings(learning_rate=4e-4, dropout=0.31, mixed_precision=True)

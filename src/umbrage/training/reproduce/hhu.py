@@ -1,13 +1,11 @@
 """The experiments of the HHU paper. They share one shelf, so that no member is trained twice."""
 
-import time
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
 from umbrage import datasets
 from umbrage.models import load_model
-from umbrage.results import Level
 from umbrage.training.build import measure
 from umbrage.training.recipes import find_recipe
 from umbrage.training.reproduce.hhu_report import (
@@ -28,7 +26,6 @@ __all__ = ["RUNS", "report"]
 def _run(name: str, recipe_name: str = "", test: bool = True, **settings: Any) -> Run:
     def make(lab: Lab) -> Result:
         recipe = find_recipe(recipe_name or name).using(**settings)
-        started = time.process_time()
         olid, folder = datasets.read_labelled("olid"), lab.model_folder(name)
         with open_job(olid, folder, recipe, lab.device, force=True, quiet=lab.quiet) as job:
             job = replace(job, shelf=lab.folder / "shelf")
@@ -39,9 +36,9 @@ def _run(name: str, recipe_name: str = "", test: bool = True, **settings: Any) -
             "training": model.manifest.training,
         }
         if test:
-            level: Level = getattr(recipe.settings, "level", "a")
-            result["test"] = measure(model, labelled_for(datasets.load("olid", "test"), level))
-        return result | {"cpu_seconds": time.process_time() - started}
+            examples = labelled_for(datasets.load("olid", "test"), recipe.level)
+            result["test"] = measure(model, examples)
+        return result
 
     return Run(name, make)
 

@@ -37,8 +37,6 @@ class Lab:
         return self.path(name).exists()
 
     def result(self, name: str) -> Result:
-        if not self.finished(name):
-            raise InputError(f"The run '{name}' has to finish first.")
         try:
             return json.loads(self.path(name).read_bytes())
         except ValueError as error:
@@ -64,18 +62,13 @@ class Run:
     at_hand: Callable[[], bool] = lambda: True
 
 
-def trained(name: str, recipe: str | Recipe[Any], keep: bool = False, **settings: Any) -> Run:
+def trained(name: str, recipe: str, **settings: Any) -> Run:
     """A run of `train_and_test`."""
-
-    def make(lab: Lab) -> Result:
-        chosen = find_recipe(recipe) if isinstance(recipe, str) else recipe
-        return train_and_test(lab, name, chosen.using(**settings), keep)
-
-    return Run(name, make)
+    return Run(name, lambda lab: train_and_test(lab, name, find_recipe(recipe).using(**settings)))
 
 
-def train_and_test(lab: Lab, name: str, recipe: Recipe[Any], keep: bool = False) -> Result:
-    """Train on OLID and measure on its test sets. The model is deleted unless it is to be kept.
+def train_and_test(lab: Lab, name: str, recipe: Recipe[Any]) -> Result:
+    """Train on OLID and measure on its test sets. The model is then deleted.
 
     The times cover everything from reading the data to the finished folder, over all attempts but
     those that were killed outright.
@@ -100,8 +93,7 @@ def train_and_test(lab: Lab, name: str, recipe: Recipe[Any], keep: bool = False)
         **times,
         "texts_a_second": _texts_a_second(folder, test["text"]),
     }
-    if not keep:
-        shutil.rmtree(folder)
+    shutil.rmtree(folder)
     return result
 
 

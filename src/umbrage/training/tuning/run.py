@@ -3,7 +3,7 @@
 import json
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from importlib import import_module
 from itertools import count
@@ -11,7 +11,6 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any
 
-from umbrage.datasets import Labelled, read_labelled
 from umbrage.errors import InputError
 from umbrage.models import Model, load_model
 from umbrage.models.folder import read_manifest
@@ -22,7 +21,7 @@ from umbrage.training.card import table
 from umbrage.training.job import Job
 from umbrage.training.recipe import Recipe
 from umbrage.training.recipes import find_recipe
-from umbrage.training.run import open_job
+from umbrage.training.run import open_job, read_data
 from umbrage.training.tuning.search import Search, Trial
 
 TRIALS = "trials.md"
@@ -33,6 +32,11 @@ def tune(
     output: str | Path,
     recipe: str,
     *,
+    labels: Iterable[Any] | None = None,
+    column: str | None = None,
+    label_column: str | None = None,
+    positive: str | None = None,
+    sheet: str | None = None,
     trials: int | None = None,
     device: str = "auto",
     force: bool = False,
@@ -54,8 +58,13 @@ def tune(
     if trials is not None and trials < 1:
         raise InputError("Tuning needs at least one trial.")
     fixed = {name.replace("-", "_") for name in settings}
-    labelled = data if isinstance(data, Labelled) else read_labelled(data)
-    with open_job(labelled, output, chosen, device, force, quiet) as job:
+
+    def varied(proposal: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in proposal.items() if name not in fixed}
+
+    reading = {"column": column, "label_column": label_column, "positive": positive, "sheet": sheet}
+    labelled = read_data(data, labels, reading, chosen)
+    with open_job(labelled, output, chosen, device, force, quiet, reading) as job:
         study = job.helper("-".join(["trials", *sorted(fixed)]))
         record = study.work / "trials.json"
         done = [Trial(**t) for t in json.loads(record.read_bytes())] if record.exists() else []
@@ -64,8 +73,11 @@ def tune(
                 break
             if (proposal := search.propose(done, chosen.settings.seed)) is None:
                 break
-            varied = {name: value for name, value in proposal.items() if name not in fixed}
-            done.append(_try(chosen.using(**varied), proposal, _trial_job(study, number)))
+            changes = varied(proposal)
+            if same := [trial for trial in done if varied(trial.settings) == changes]:
+                done.append(Trial(proposal, same[0].macro_f1, 0))
+            else:
+                done.append(_try(chosen.using(**changes), proposal, _trial_job(study, number)))
             with atomic_output(record, force=True) as path:
                 path.write_text(json.dumps([asdict(trial) for trial in done]), encoding="utf-8")
             for loser in set(range(1, number + 1)) - {_best(done)}:
@@ -93,7 +105,7 @@ def _trial_job(study: Job, number: int) -> Job:
 def _try(recipe: Recipe[Any], proposal: dict[str, Any], job: Job) -> Trial:
     started = time.monotonic()
     figures = build(recipe, job).manifest.metrics["validation"]
-    level = getattr(recipe.settings, "level", "a")
+    level = recipe.level
     if level not in figures:
         raise InputError(f"The validation rows have no labels for level {level.upper()}.")
     return Trial(proposal, figures[level]["macro_f1"], time.monotonic() - started)
