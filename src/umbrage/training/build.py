@@ -40,14 +40,16 @@ def build(recipe: Recipe[Any], job: Job) -> Model:
         "device": job.device.type,
         "libraries": {name: version(name) for name in ("umbrage", "torch", "transformers")},
     }
+    metrics = draft.metrics
+    if "validation" not in metrics:
+        metrics = {"validation": measure(Model(job.folder, draft), job.validation)} | metrics
     finished = {
         "name": job.name,
         "version": date.today().isoformat(),
         "languages": draft.languages or job.languages,
         "training": training | draft.training,
         "sources": tuple(job.sources),
-        "metrics": {"validation": measure(Model(job.folder, draft), job.validation)}
-        | draft.metrics,
+        "metrics": metrics,
     }
     return publish(job.folder, draft.model_copy(update=finished))
 
