@@ -99,23 +99,24 @@ class Detector:
         table = self._judge(texts.to_list() if len(texts) < _FEW else texts).table(all_scores)
         if not spans:
             return table
-        found = [
-            None if offensive is None else json.dumps(self._spans(text) if offensive else [])
-            for text, offensive in zip(texts, table["offensive"], strict=True)
-        ]
+        flagged = table["offensive"].arg_true()
         # Polars builds nested lists far quicker from JSON than from Python's.
-        dumped = pl.Series(found, dtype=pl.String)
+        found = pl.Series(list(map(json.dumps, self.locate(texts[flagged]))), dtype=pl.String)
+        dumped = pl.select(pl.when(table["offensive"].is_not_null()).then(pl.lit("[]"))).to_series()
+        dumped.scatter(flagged, found)
         return table.with_columns(spans=dumped.str.json_decode(pl.List(pl.List(pl.Int32))))
 
     def explain(self, text: str | None) -> list[Span]:
         """The offending spans; none if the text is not flagged or no part of it stands out."""
-        return self._spans(as_text(text)) if self.check(text).offensive else []
+        return self.locate([text])[0] if self.check(text).offensive else []
 
     def censor(self, text: str) -> str:
         """Mask the offending spans, or all of a flagged text in which no span stands out."""
-        if not self.check(text).offensive:
-            return text
-        return masked(text, self._spans(as_text(text)) or [Span(0, len(text))])
+        return masked(text, self.locate([text])[0]) if self.check(text).offensive else text
+
+    def locate(self, flagged: Iterable[str | None]) -> list[list[Span]]:
+        """The offending spans of texts that are known to be flagged, without judging them again."""
+        return list(map(self._spans, each_text(flagged)))
 
     def _spans(self, flagged: str) -> list[Span]:
         if self.policy:

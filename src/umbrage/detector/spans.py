@@ -52,9 +52,9 @@ def merged(spans: list[Span], text: str) -> list[Span]:
 
 
 def masked(text: str, spans: list[Span]) -> str:
-    """The text at the same length, with a star for each visible character in the spans."""
+    """A flagged text with a star for each visible character in the spans, or in all if none."""
     parts, done = [], 0
-    for start, end in spans:
+    for start, end in spans or [Span(0, len(text))]:
         parts += [text[done:start], re.sub(r"\S", "*", text[start:end])]
         done = end
     return "".join([*parts, text[done:]])
