@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from umbrage.errors import InputError
-from umbrage.tables import atomic_output, read_table, write_table
+from umbrage.tables import atomic_output, read_table, without_apostrophes, write_table
 from umbrage.tables.formats import WRITTEN
 from umbrage.tables.formulas import defuse
 
@@ -58,6 +58,12 @@ def test_a_formula_gets_an_apostrophe(cell):
 def test_numbers_and_mentions_are_left_alone():
     column = pl.Series(["-5", "+1.5e3", "-1,5", "-", "@user hi (again)", "@a @b - no", "a=b", "@a"])
     assert defuse(column)[0].equals(column)
+
+
+def test_the_apostrophes_can_be_taken_off_again(tmp_path):
+    frame = pl.DataFrame({"text": ["=1+1", "'tis so", "'-5", "- so what", "fine"], "*": "@SUM(1)"})
+    write_table(frame, tmp_path / "a.csv")
+    assert without_apostrophes(read_table(tmp_path / "a.csv")).equals(frame)
 
 
 def test_a_file_is_replaced_only_by_force_and_only_when_whole(tmp_path):

@@ -2,6 +2,7 @@
 
 from umbrage.tables.atomic import atomic_output
 from umbrage.tables.columns import cells, find_column, find_text_column, texts_to_score
+from umbrage.tables.formulas import without_apostrophes
 from umbrage.tables.reading import open_table, read_table
 from umbrage.tables.table import Table
 from umbrage.tables.writing import write_table
@@ -15,5 +16,6 @@ __all__ = [
     "open_table",
     "read_table",
     "texts_to_score",
+    "without_apostrophes",
     "write_table",
 ]
