@@ -5,11 +5,12 @@ import pytest
 
 from umbrage.datasets import load
 from umbrage.evaluation.coverage import coverage
-from umbrage.evaluation.exploration import emojis, hashtags
+from umbrage.evaluation.exploration import hashtags
+from umbrage.text.thesis.emojis import find_emoji
 
 
 def test_emoji_are_counted_whole_and_without_skin_tones():
-    assert emojis("👍🏽👍 🇺🇸 ❤❤️ 12 #") == ["👍", "👍", "🇺🇸", "❤️", "❤️"]
+    assert find_emoji("👍🏽👍 🇺🇸 ❤❤️ 12 #") == ["👍", "👍", "🇺🇸", "❤️", "❤️"]
 
 
 def test_hashtags_are_not_numbers_or_anchors():
@@ -34,6 +35,6 @@ def test_the_page_describes_each_class(umbrage, tmp_path):
 
 
 def test_olid_gives_the_thesis_emoji_counts(public_data):
-    counts = np.array([len(emojis(text)) for text in load("olid")["text"]])
+    counts = np.array([len(find_emoji(text)) for text in load("olid")["text"]])
     assert (counts > 0).mean() == pytest.approx(0.11, abs=0.005)
     assert counts[counts > 0].mean() == pytest.approx(2.4, abs=0.05)

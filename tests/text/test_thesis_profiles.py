@@ -1,9 +1,12 @@
+import emoji
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from umbrage.text import clean
+from umbrage.text.thesis.emojis import remove_emoji
+from umbrage.text.thesis.segmenting import segment, word_counts
 from umbrage.text.tokens import split_words
 
 PROFILES = ("svm", "glove", "word2vec", "bert")
@@ -55,3 +58,20 @@ def test_words_keep_their_marks():
     assert split_words("<user> don't, f**k ## नमस्ते!") == [
         *("<user>", "don't", ",", "f**k", "##", "नमस्ते", "!")
     ]
+
+
+@given(st.lists(st.sampled_from(["a", "i", "in", "to", "the", "he", "now", "here", "xq", "z"])))
+def test_hashtags_are_split_as_wordsegment_splits_them(words):
+    letters = "".join(words)[:60]
+    assert list(segment(letters)) == word_counts().segment(letters)
+
+
+@given(st.lists(st.sampled_from([*"👨👩😂🇬x\u200d", "👩‍❤️‍💋‍👨", "👨‍👩‍👧"]), min_size=1))
+def test_emoji_are_read_in_short_pieces_with_the_same_result(parts):
+    text, read = "".join([*parts, "\u200d"]) * 70, []
+    whole = emoji.replace_emoji(text, " ").replace("\u200d", "")
+    with pytest.MonkeyPatch.context() as patch:
+        replace = emoji.replace_emoji
+        patch.setattr(emoji, "replace_emoji", lambda t, way: read.append(t) or replace(t, way))
+        assert remove_emoji(text) == whole
+    assert max(piece.count("\u200d") for piece in read) < 64

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-import emoji
 import numpy as np
 import polars as pl
 
@@ -16,6 +15,7 @@ from umbrage.evaluation.metrics import TASK_CLASSES, gold_by_task
 from umbrage.evaluation.page import Html, page, paragraphs, side_by_side, table, tag
 from umbrage.evaluation.summary import Table
 from umbrage.text.thesis import clean_text
+from umbrage.text.thesis.emojis import find_emoji
 from umbrage.text.thesis.emoticons import EMOTICON
 
 _CLOUD_WORDS = 80
@@ -23,8 +23,6 @@ _TOP = 10
 _LENGTH_BINS = 25
 _LONGEST_WORD = 40
 _HASHTAG = re.compile(r"(?<![\w/&])#(?=\w*[^\W\d])\w+")
-_SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
-_EMOJI_STYLE = "\ufe0f"
 
 ByClass = Mapping[str, list[str]]
 
@@ -37,7 +35,7 @@ def exploration_page(data: Labelled, embeddings: Sequence[str]) -> str:
     if gold:
         parts += [tag("h2", "Class balance"), side_by_side(map(_balance, gold, gold.values()))]
     parts += [*_words(by_class), *_lengths(by_class)]
-    for name, find in (("Hashtags", hashtags), ("Emoji", emojis), ("Emoticons", emoticons)):
+    for name, find in (("Hashtags", hashtags), ("Emoji", find_emoji), ("Emoticons", emoticons)):
         parts += _usage(name, find, by_class)
     if embeddings:
         parts += [tag("h2", "Vocabulary coverage"), table(coverage_table(texts, embeddings))]
@@ -46,14 +44,6 @@ def exploration_page(data: Labelled, embeddings: Sequence[str]) -> str:
 
 def hashtags(text: str) -> list[str]:
     return _HASHTAG.findall(text.lower())
-
-
-def emojis(text: str) -> list[str]:
-    """Each emoji in one spelling and without its skin tone. A flag or a family counts as one."""
-    if text.isascii():
-        return []
-    bare = (_SKIN_TONE.sub("", m["emoji"]).rstrip(_EMOJI_STYLE) for m in emoji.emoji_list(text))
-    return [e + _EMOJI_STYLE * emoji.is_emoji(e + _EMOJI_STYLE) for e in bare if e]
 
 
 def emoticons(text: str) -> list[str]:

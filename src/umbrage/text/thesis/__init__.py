@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from umbrage.text.thesis import steps
 from umbrage.text.thesis.contractions import expand_contractions, expand_slang
+from umbrage.text.thesis.emojis import name_emoji, remove_emoji
 from umbrage.text.thesis.emoticons import describe_emoticons, mark_emoticons, remove_emoticons
 from umbrage.text.thesis.spelling import mark_elongation, segment_hashtags, shorten_elongation
 
@@ -11,7 +12,7 @@ _PROFILES: dict[str, tuple[Callable[[str], str], ...]] = {
     "svm": (
         steps.handles_and_links("", ""),
         remove_emoticons,
-        steps.remove_emoji,
+        remove_emoji,
         str.lower,
         shorten_elongation,
         steps.repeated_punctuation(""),
@@ -22,7 +23,7 @@ _PROFILES: dict[str, tuple[Callable[[str], str], ...]] = {
     "glove": (
         steps.handles_and_links("<user>", "<url>"),
         mark_emoticons,
-        steps.name_emoji,
+        name_emoji,
         segment_hashtags,
         steps.mark_numbers,
         steps.repeated_punctuation("<repeat>"),
@@ -36,7 +37,7 @@ _PROFILES: dict[str, tuple[Callable[[str], str], ...]] = {
     "word2vec": (
         steps.handles_and_links("user", "url"),
         remove_emoticons,
-        steps.name_emoji,
+        name_emoji,
         segment_hashtags,
         str.lower,
         expand_contractions,
@@ -47,7 +48,7 @@ _PROFILES: dict[str, tuple[Callable[[str], str], ...]] = {
     "bert": (
         steps.handles_and_links("", ""),
         describe_emoticons,
-        steps.name_emoji,
+        name_emoji,
         expand_contractions,
     ),
 }

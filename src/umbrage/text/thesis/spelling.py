@@ -1,16 +1,17 @@
 """Hashtags and stretched words, read with the help of WordSegment's word counts."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 
 import regex
-import wordsegment
+
+from umbrage.text.thesis.segmenting import segment, word_counts
 
 _HASHTAG = regex.compile(r"#(?=[\d_]*+\p{L})(\w+)")
 _HASHTAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\W\d_\p{Lu}]+|\d+")
 _LETTERS = regex.compile(r"\p{L}+")
 _STRETCH = regex.compile(r"(\p{L})\1{2,}")
-# Segmenting is slow, and a longer run of letters is no phrase.
+# A longer run of letters is no phrase.
 _LONGEST_PHRASE = 60
 _MOST_STRETCHES = 4
 
@@ -27,21 +28,13 @@ def mark_elongation(text: str) -> str:
     return _unstretch(text, " <elong> ")
 
 
-@cache
-def _segmenter() -> wordsegment.Segmenter:
-    segmenter = wordsegment.Segmenter()
-    segmenter.load()
-    return segmenter
-
-
 @lru_cache(maxsize=2**14)
 def _hashtag_words(name: str) -> str:
     """The writer's own capitals and underscores come first; the counts split what is left."""
     words: list[str] = []
     for part in map(str.lower, _HASHTAG_PART.findall(name)):
-        # WordSegment drops whatever is not an English letter or a digit.
         phrase = part.isascii() and part.isalpha() and len(part) <= _LONGEST_PHRASE
-        words += _segmenter().segment(part) if phrase else [part]
+        words += segment(part) if phrase else [part]
     return " ".join(words)
 
 
@@ -60,7 +53,7 @@ def _commonest_spelling(word: str) -> str:
     if len(parts) // 2 > _MOST_STRETCHES:
         return "".join(parts)
     choices = [(part, part * 2) if place % 2 else (part,) for place, part in enumerate(parts)]
-    counts = _segmenter().unigrams
+    counts = word_counts().unigrams
     # The doubled spelling wins unless it is far rarer: asssss is ass, though "as" is commoner.
     spellings = ["".join(choice) for choice in product(*choices)]
     return max(spellings, key=lambda spelling: counts.get(spelling, 0) * 100 ** len(spelling))

@@ -4,7 +4,6 @@ import html
 from collections.abc import Callable
 from functools import partial
 
-import emoji
 import regex
 
 from umbrage.text.tokens import split_words
@@ -12,8 +11,6 @@ from umbrage.text.tokens import split_words
 # OLID writes every handle as @USER and every link as URL.
 _HANDLE = regex.compile(r"(?<!\w)@\w+|@USER")
 _LINK = regex.compile(r"(?i:https?://|\bwww\.(?=\w)|\bpic\.twitter\.com/)\S*|\bURL\b")
-_SKIN_TONE = regex.compile("[\U0001f3fb-\U0001f3ff]")
-_JOINER = regex.compile("[\u200d\ufe0e\ufe0f]")
 _SURROGATE = regex.compile("[\ud800-\udfff]")
 _ENTITY = regex.compile(r"&#?\w{1,8};")
 _NUMBER = regex.compile(r"(?<!\w)(?>\d+(?:[.,:]\d+)*)(\w*)")
@@ -32,20 +29,6 @@ def plain_characters(text: str) -> str:
 
 def handles_and_links(handle: str, link: str) -> Callable[[str], str]:
     return lambda text: _HANDLE.sub(f" {handle} ", _LINK.sub(f" {link} ", text))
-
-
-def name_emoji(text: str) -> str:
-    return _replace_emoji(text, lambda _, about: f" {_PUNCTUATION.sub(' ', about['en']).lower()} ")
-
-
-def remove_emoji(text: str) -> str:
-    return _replace_emoji(text, lambda *_: " ")
-
-
-def _replace_emoji(text: str, replacement: Callable[[str, dict[str, str]], str]) -> str:
-    if text.isascii():
-        return text
-    return _JOINER.sub("", emoji.replace_emoji(_SKIN_TONE.sub("", text), replacement))
 
 
 def mark_numbers(text: str) -> str:
