@@ -16,7 +16,7 @@ import polars as pl
 from umbrage import Detector, datasets
 from umbrage.evaluation.metrics import macro_f1
 from umbrage.training import train
-from umbrage.training.adapting.languages import MULTILINGUAL
+from umbrage.training.languages import MULTILINGUAL
 
 
 def on_test(model: str | Path, name: str) -> float:

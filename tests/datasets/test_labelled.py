@@ -155,6 +155,12 @@ def test_the_first_row_counts_with_or_without_a_header(tmp_path, header):
     assert offensive(tmp_path / "mine.csv") == [1, 0, 1]
 
 
+def test_texts_come_back_without_the_apostrophes_that_guard_spreadsheets(tmp_path):
+    texts = ["=you fool", "- shut up", "'tis fine", "'-5"]
+    write_table(pl.DataFrame({"text": texts, "label": [1, 1, 0, 0]}), tmp_path / "mine.csv")
+    assert read_labelled(tmp_path / "mine.csv").examples["text"].to_list() == texts
+
+
 def test_a_pandas_frame_with_gaps():
     assert offensive(pd.DataFrame(table(label=[1, None, 0]))) == [1, 0]
 

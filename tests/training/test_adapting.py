@@ -11,9 +11,9 @@ from umbrage.models import load_model
 from umbrage.results import OUTPUTS
 from umbrage.training import train
 from umbrage.training.adapting import bases
-from umbrage.training.adapting.languages import MULTILINGUAL, languages_of, reads_only_english
 from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.export import rebuild_encoder
+from umbrage.training.languages import MULTILINGUAL, languages_of, reads_only_english
 from umbrage.training.recipes import find_recipe
 from umbrage.training.transfer import pseudo_labelled
 
@@ -105,6 +105,25 @@ def test_random_labels_are_not_called_an_improvement(tmp_path):
     assert np.corrcoef(model.score(texts)[:, 0], labels)[0, 1] ** 2 > 0.5
 
 
+def test_rows_that_the_base_has_learned_are_not_checked(own_rules, tmp_path, capsys):
+    old = community(SWEARING + GAME_THREATS, ["buy cheap gold for the {}", "gold for sale, {}"])
+    settings = {"base": str(own_rules), "folds": 2, "epochs": 1, "replay": 0}
+    same = train(old.reverse(), tmp_path / "same", **settings).manifest
+    assert "Too few rows remain" in capsys.readouterr().err
+    assert same.calibration == load_model(own_rules).manifest.calibration
+
+    new = community(["see you at the {}"], ["cheats for the {}"]).join(old, "text", "anti")
+    for base in (own_rules, tmp_path / "same"):
+        grown = train(
+            pl.concat([old, new]), tmp_path / "m", force=True, **settings | {"base": base}
+        )
+        change = grown.manifest.metrics["change"]
+        assert len(new) - 4 <= change["gain"]["rows"] <= len(new)
+        assert change["learned_before"] + change["gain"]["rows"] == len(old) + len(new)
+    unrelated = train(new, tmp_path / "new", **settings).manifest.metrics["change"]
+    assert unrelated["gain"]["rows"] == len(new)
+
+
 def test_it_says_so_when_the_model_is_no_better(tmp_path, capsys):
     train(community(), tmp_path / "m", base="fast", folds=2, epochs=1, replay=0)
     assert "The new model is no better than 'fast'" in capsys.readouterr().err
@@ -159,6 +178,21 @@ def german():
 def test_an_english_base_refuses_another_language(base, tmp_path):
     with pytest.raises(InputError, match=rf"not English \(de\).*--base {MULTILINGUAL}"):
         train(german(), tmp_path / "model", base=base, quiet=True)
+
+
+@pytest.mark.parametrize("recipe", ["multitask", "bert"])
+def test_so_does_every_recipe_that_fine_tunes(recipe, tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr("umbrage.training.encoders.reads_only_english", lambda _: True)
+    with pytest.raises(InputError, match="not English"):
+        train(german(), tmp_path / "model", recipe, base=tiny_encoder, quiet=True)
+    assert not any(tmp_path.iterdir())
+
+
+def test_any_recipe_can_be_told_the_languages(tmp_path):
+    model = train(german(), tmp_path / "model", "svm", languages="DE,nl", quiet=True)
+    assert model.manifest.languages == ("de", "nl")
+    with pytest.raises(InputError, match="two-letter"):
+        train(german(), tmp_path / "other", "svm", languages="german")
 
 
 def test_a_multilingual_encoder_exports_and_records_its_language(tmp_path):

@@ -4,6 +4,7 @@ from scipy import sparse
 from sklearn.svm import SVC
 
 from umbrage.errors import InputError
+from umbrage.models.runtimes.classical import Classical
 from umbrage.training import classical, train
 from umbrage.training.classical import ClassicalSettings, fit_classifier
 from umbrage.training.tuning.grid import grid_and_greedy
@@ -72,3 +73,12 @@ def test_the_greedy_search_adds_features_while_they_help():
         *[(2, "x"), (2, "y"), (2, "x,y"), (2, "y,z"), (2, "x,y,z")],
         (1, "x,y"),
     ]
+
+
+def test_calibrating_and_measuring_read_each_validation_row_once(
+    tiny_examples, tmp_path, monkeypatch
+):
+    read, logits = [], Classical.logits
+    monkeypatch.setattr(Classical, "logits", lambda *given: read.extend(given[1]) or logits(*given))
+    manifest = train(tiny_examples, tmp_path / "model", "svm", profile="none", quiet=True).manifest
+    assert len(read) == manifest.metrics["validation"]["a"]["rows"]

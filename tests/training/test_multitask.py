@@ -12,6 +12,7 @@ from umbrage.networks.encoder import EncoderClassifier
 from umbrage.text import clean
 from umbrage.training import train
 from umbrage.training.export import export_encoder, float_logits, rebuild_encoder
+from umbrage.training.learned import LEARNED
 
 TEXTS = [
     "you are a moron",
@@ -36,7 +37,7 @@ def test_it_learns_all_three_levels(tiny_model):
 
 def test_the_folder_holds_no_path_no_text_and_no_leftovers(tiny_model, tiny_encoder):
     files = {path.name: path.read_bytes() for path in tiny_model.iterdir()}
-    assert set(files) == {"manifest.json", "README.md", "model.onnx", "tokenizer.json"}
+    assert set(files) == {"manifest.json", "README.md", "model.onnx", "tokenizer.json", LEARNED}
     assert list(tiny_model.parent.iterdir()) == [tiny_model]
     for secret in (tiny_encoder, str(tiny_model.parent), "site-packages", "you are a"):
         assert not any(secret.encode() in content for content in files.values())

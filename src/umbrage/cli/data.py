@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from umbrage.cli.printing import say
+from umbrage.printing import say
 
 
 def command(

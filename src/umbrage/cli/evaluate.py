@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umbrage.cli import options
-from umbrage.cli.printing import printable, say
 from umbrage.errors import InputError
+from umbrage.printing import printable, say
 
 if TYPE_CHECKING:
     from umbrage.evaluation.assessment import Evaluation

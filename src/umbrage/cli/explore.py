@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from umbrage.cli import options
-from umbrage.cli.printing import say
 from umbrage.errors import needs_extra
+from umbrage.printing import say
 
 
 def command(

@@ -70,15 +70,23 @@ def read_labelled(
         return _read_named(data, split)
     if not isinstance(data, str | PathLike):
         name, table = "data frame", _as_table(data)
-    elif not Path(data).suffix and not Path(data).is_file():
+    elif not Path(data).suffix and not Path(data).expanduser().is_file():
         raise InputError(f"'{data}' is neither a file nor one of: {', '.join(CATALOGUE)}.")
     else:
-        name, table = Path(data).name, tables.read_table(Path(data), sheet=sheet, column=column)
+        name, table = Path(data).name, read_file(data, sheet, column)
     if split is not None:
         raise InputError("--split is for named data sets; a file is always read whole.")
     return _read_table(
         table, name, column, label_column, None if positive is None else f"{positive}"
     )
+
+
+def read_file(
+    path: str | PathLike[str], sheet: str | None = None, column: str | None = None
+) -> pl.DataFrame:
+    """A whole file, less the apostrophes that `scan` puts before formula-like cells."""
+    table = tables.read_table(Path(path).expanduser(), sheet=sheet, column=column)
+    return tables.without_apostrophes(table)
 
 
 def _read_named(name: str, split: str | None) -> Labelled:

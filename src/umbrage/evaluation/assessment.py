@@ -23,6 +23,7 @@ from umbrage.evaluation.metrics import (
     gold_by_task,
     measure,
 )
+from umbrage.models import Source
 from umbrage.results import LEVEL_OUTPUTS
 
 MOST_GROUPS = 60
@@ -117,7 +118,7 @@ class Evaluation:
             {} if answers is first else self._compare(first, answers, tasks),
             self._cuts(answers),
             dict(unjudged),
-            self._trained_on_data(answers),
+            is_among(Source(**self.data.source()), answers.sources),
         )
 
     def _measure(self, answers: Answers, task: str, rows: np.ndarray) -> Metrics:
@@ -149,14 +150,6 @@ class Evaluation:
         finders = {"precision": curve.for_precision, "recall": curve.for_recall}
         return {goal: finders[goal](level) for goal, level in self.wanted.items()}
 
-    def _trained_on_data(self, answers: Answers) -> bool:
-        data = self.data
-        return any(
-            source.sha256 == data.sha256
-            or (bool(data.split) and source.name == data.name and data.split in source.split)
-            for source in answers.sources
-        )
-
     def _why_nothing(self, answers: Answers, unjudged: Counter[str]) -> str:
         if unjudged and self.gold.keys() & answers.classes.keys():
             return f"{answers.name} judged none of the labelled texts ({', '.join(unjudged)})."
@@ -165,6 +158,15 @@ class Evaluation:
             for tasks in (self.gold, answers.classes)
         )
         return f"Nothing to measure: the labels are for {has}, but {answers.name} gives {gives}."
+
+
+def is_among(data: Source, sources: Sequence[Source]) -> bool:
+    """Whether a model's sources have this set of texts, or this split of a named set."""
+    return any(
+        source.sha256 == data.sha256
+        or (bool(data.split) and source.name == data.name and data.split in source.split)
+        for source in sources
+    )
 
 
 def gold_labels(data: Labelled) -> dict[str, np.ndarray]:

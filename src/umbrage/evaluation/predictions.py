@@ -7,6 +7,7 @@ import polars as pl
 
 from umbrage import tables
 from umbrage.datasets import YES, columns, labels
+from umbrage.datasets.labelled import read_file
 from umbrage.errors import InputError
 from umbrage.evaluation.answers import Answers, score_column
 from umbrage.evaluation.metrics import TASK_OUTPUTS, UNKNOWN, gold_classes
@@ -42,7 +43,7 @@ def read_predictions(
     path: Path, ids: pl.Series, threshold: float | None = None, positive: str | None = None
 ) -> Answers:
     """A file with an id and an answer, a score or both. Ids that it lacks count as unjudged."""
-    table, notes = _by_id(_own_names(tables.read_table(path)), ids, path.name)
+    table, notes = _by_id(_own_names(read_file(path)), ids, path.name)
     headings = {labels.plain(name): name for name in table.columns}
     score = next((headings[h] for h in _SCORE_HEADINGS if h in headings), None)
     answer = next((headings[h] for h in _ANSWER_HEADINGS if h in headings), None)
@@ -90,11 +91,7 @@ def _by_id(table: pl.DataFrame, ids: pl.Series, name: str) -> tuple[pl.DataFrame
     column = columns.find_id_column(table) or ("column_1" if "column_1" in table.columns else None)
     if column is None:
         raise InputError(f"{name} needs a column 'id'. It has: {listed(table.columns)}.")
-    # In CSV, an id such as "-x1" is written after an apostrophe, lest a spreadsheet run it.
-    theirs, ours = (
-        values.str.strip_chars().str.strip_prefix("'")
-        for values in (tables.cells(table, column), ids)
-    )
+    theirs, ours = tables.cells(table, column).str.strip_chars(), ids.str.strip_chars()
     for where, values in ((name, theirs), ("the labelled data", ours)):
         if len(repeated := values.filter(values.is_duplicated())):
             raise InputError(f"The id '{repeated[0] or ''}' is in {where} more than once.")

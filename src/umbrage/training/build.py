@@ -18,6 +18,7 @@ from umbrage.models import Manifest, Model
 from umbrage.models.folder import CARD, seal
 from umbrage.training.calibration import bare, calibrate_on
 from umbrage.training.card import model_card
+from umbrage.training.drafts import Drafts
 from umbrage.training.job import Job
 from umbrage.training.recipe import Recipe
 
@@ -32,8 +33,9 @@ def build(recipe: Recipe[Any], job: Job) -> Model:
     job.folder.mkdir(parents=True)
     torch.manual_seed(job.seed)
     draft = recipe.fit(job, settings)
+    drafts = Drafts(job.folder)
     if settings.calibrate:
-        draft = calibrated(draft, job)
+        draft = calibrated(draft, job, drafts)
     training = {
         "recipe": recipe.name,
         "settings": without_paths(settings.model_dump(mode="json")),
@@ -42,11 +44,11 @@ def build(recipe: Recipe[Any], job: Job) -> Model:
     }
     metrics = draft.metrics
     if "validation" not in metrics:
-        metrics = {"validation": measure(Model(job.folder, draft), job.validation)} | metrics
+        metrics = {"validation": measure(drafts.model(draft), job.validation)} | metrics
     finished = {
         "name": job.name,
         "version": date.today().isoformat(),
-        "languages": draft.languages or job.languages,
+        "languages": draft.languages or settings.languages or job.languages,
         "training": training | draft.training,
         "sources": tuple(job.sources),
         "metrics": metrics,
@@ -81,12 +83,12 @@ def without_paths(value: Any) -> Any:
     return value
 
 
-def calibrated(draft: Manifest, job: Job) -> Manifest:
+def calibrated(draft: Manifest, job: Job, drafts: Drafts | None = None) -> Manifest:
     """The draft with calibration and thresholds for the outputs that its recipe left open."""
     if draft.calibration.keys() >= set(draft.outputs):
         return draft
     raw = bare(draft).model_copy(update={"calibration": {}})
-    fits, cuts = calibrate_on(job.validation, Model(job.folder, raw))
+    fits, cuts = calibrate_on(job.validation, (drafts or Drafts(job.folder)).model(raw))
     open_cuts = {name: cut for name, cut in cuts.items() if name not in draft.calibration}
     return draft.model_copy(
         update={"calibration": fits | draft.calibration, "thresholds": draft.thresholds | open_cuts}

@@ -17,6 +17,8 @@ from umbrage.text.batches import as_list
 from umbrage.training.batches import label_matrix, sequence_rows
 from umbrage.training.export import export_encoder, rebuild_encoder
 from umbrage.training.job import Job
+from umbrage.training.languages import reads_only_english, require_english
+from umbrage.training.learned import note_learned
 from umbrage.training.loop import Schedule, fit
 from umbrage.training.recipe import Settings
 from umbrage.training.spans import cleaned, token_labels
@@ -59,7 +61,10 @@ def fine_tune(
     else:
         encoder, tokenizer = load_encoder(settings.base)
         network = EncoderClassifier(encoder, head, len(outputs))
+    if reads_only_english(tokenizer) and not settings.languages:
+        require_english(job.train, settings.base)
     fit_encoder(network, tokenizer, cleaned(job.train, settings.profile), outputs, settings, job)
+    note_learned(job.train, job.folder, job.start)
     return save_encoder(network, tokenizer, outputs, settings.profile, job)
 
 

@@ -153,8 +153,9 @@ def _check_labels(members: tuple[str, ...], job: Job, level: Level) -> None:
 
 def _figures(member: str, model: Model, job: Job, level: Level) -> dict[str, Any]:
     """A model from this run may have been refitted on the validation rows, so its own count."""
-    fresh = not is_model(member)
-    figures = model.manifest.metrics["validation"] if fresh else measure(model, job.validation)
+    figures = {} if is_model(member) else model.manifest.metrics["validation"]
+    if level not in figures:
+        figures = measure(model, job.validation)
     if level not in figures:
         raise InputError(f"The validation rows have no labels for level {level.upper()}.")
     return figures[level]

@@ -1,6 +1,5 @@
 """What a recipe is given to work with."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +10,7 @@ import torch
 
 from umbrage import datasets
 from umbrage.models import Model, Source
+from umbrage.printing import say
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,7 @@ class Job:
 
 def tell(lines: Iterable[str], quiet: bool) -> None:
     for line in () if quiet else lines:
-        # Notes quote the user's headings and labels.
-        print("".join(c if c.isprintable() else "\ufffd" for c in line), file=sys.stderr)
+        say(line)
 
 
 def named_source(name: str, split: str, rows: int) -> Source:

@@ -63,7 +63,7 @@ class Composite(Settings):
             raise InputError(f"'{member}' is neither a model folder nor 'RECIPE NAME=VALUE ...'.")
         written = dict(word.split("=", 1) for word in words)
         recipe = find_recipe(name)
-        passed = self.passed_on | changes
+        passed = {"languages": self.languages} | self.passed_on | changes
         passed = {key: value for key, value in passed.items() if takes(recipe.settings, key)}
         recipe = recipe.using(**passed | written)
         return recipe.using(seed=(recipe.settings.seed + self.seed + repeat) % 2**32)

@@ -19,9 +19,14 @@ def outcome(manifest: Manifest) -> list[str]:
 
 
 def _comparison(change: Mapping[str, Any]) -> list[str]:
-    gain, folds, old = change["gain"], change["folds"], change["against"]
+    folds, old, learned = change["folds"], change["against"], change["learned_before"]
+    lines = [f"Rows left out of the check because {old} had learned them: {learned:,}."]
+    lines = lines if learned else []
+    if not (gain := change.get("gain")):
+        advice = "Compare the two on other labelled data with 'umbrage evaluate'."
+        return [*lines, "Too few rows remain to tell whether the new model is better.", advice]
     how = f"each held out in turn ({folds} folds)" if folds > 1 else "held out from training"
-    lines = [f"On {gain['rows']:,} of your rows, {how}:"]
+    lines.append(f"On {gain['rows']:,} of your rows, {how}:")
     for moment in ("before", "after"):
         figures = change[moment]
         lines.append(

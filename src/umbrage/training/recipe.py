@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from typing import Any, Generic, Self, TypeVar
 
 import polars as pl
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from umbrage.errors import InputError
 from umbrage.models import Manifest
@@ -24,6 +24,15 @@ class Settings(BaseModel):
     validation_share: float = Field(default=0.2, gt=0, lt=1)
     # Off, scores are the classifier's own and every threshold is 0.5.
     calibrate: bool = True
+    # For data whose language is not recognised.
+    languages: tuple[str, ...] = ()
+
+    @field_validator("languages")
+    @classmethod
+    def _codes(cls, languages: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(len(code) == 2 and code.isalpha() for code in languages):
+            raise ValueError("give two-letter ISO 639-1 codes, such as de,en")
+        return tuple(code.lower() for code in languages)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with changes, which may be given as they are typed on a command line."""
@@ -41,7 +50,8 @@ class Settings(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             setting = f"The setting '{fault['loc'][0]}'" if fault["loc"] else "A setting"
-            raise InputError(f"{setting} is wrong: {fault['msg']}.") from error
+            reason = fault["msg"].removeprefix("Value error, ")
+            raise InputError(f"{setting} is wrong: {reason}.") from error
 
 
 S = TypeVar("S", bound=Settings)

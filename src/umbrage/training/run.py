@@ -10,10 +10,10 @@ from umbrage.datasets import Labelled, read_labelled
 from umbrage.datasets.labelled import is_named
 from umbrage.errors import InputError
 from umbrage.models import Model, Source, load_model
-from umbrage.training.adapting.languages import languages_of
 from umbrage.training.build import build
 from umbrage.training.devices import choose_device
 from umbrage.training.job import Job, tell
+from umbrage.training.languages import languages_of
 from umbrage.training.outcome import outcome
 from umbrage.training.recipe import Recipe
 from umbrage.training.recipes import find_recipe

@@ -12,6 +12,7 @@ from pydantic import Field, PositiveInt, create_model
 from umbrage import datasets, tables
 from umbrage.datasets import YES, read_labelled, text_keys, without
 from umbrage.datasets.examples import conform
+from umbrage.datasets.labelled import read_file
 from umbrage.errors import InputError
 from umbrage.models import Manifest, Model, Source
 from umbrage.results import LEVEL_OUTPUTS, OUTPUTS, TARGETS, Level
@@ -151,13 +152,13 @@ def _read_texts(job: Job, data: str) -> pl.DataFrame:
     name, split = _named(data)
     if name in datasets.CATALOGUE:
         return job.read(name, split or datasets.describe(name).splits[0])
-    path = Path(data).expanduser()
     with _naming(data):
         column = job.reading.get("column")
-        table = tables.read_table(path, sheet=job.reading.get("sheet"), column=column)
+        table = read_file(data, job.reading.get("sheet"), column)
         column = tables.find_text_column(table, column)
         texts = tables.texts_to_score(table, column)
-    _credit(job, Source(name=path.name, rows=len(texts)), [f"Text from the column '{column}'."])
+    source = Source(name=Path(data).name, rows=len(texts))
+    _credit(job, source, [f"Text from the column '{column}'."])
     return texts.to_frame("text")
 
 

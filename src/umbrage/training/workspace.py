@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from umbrage.errors import InputError
+from umbrage.errors import InputError, UmbrageError
 from umbrage.models.folder import CARD, FORMAT, MANIFEST
 
 _CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -23,18 +23,26 @@ def workspace(output: Path, run: str, force: bool) -> Iterator[Path]:
     _check_output(output, force)
     partial = output.with_name(f"{output.name}.umbrage-partial")
     partial.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(partial / "lock")
     try:
-        lock = FileLock(partial / "lock").acquire(blocking=False)
+        held = lock.acquire(blocking=False)
     except Timeout as error:
         raise InputError(f"Another run is already training '{output}'.") from error
-    with lock:
+    with held:
         replaced = partial / "replaced"
         if replaced.exists() and not output.exists():  # killed between the two renames below
             replaced.rename(output)
         for stale in partial.iterdir():
             if stale.is_dir() and stale.name != run:
                 shutil.rmtree(stale)
-        yield partial / run
+        try:
+            yield partial / run
+        except UmbrageError:
+            # A run that was refused at its start has nothing to resume.
+            if not any(path.is_file() for path in (partial / run).rglob("*")):
+                lock.release()
+                shutil.rmtree(partial)
+            raise
         _check_output(output, force)
         if output.exists():
             output.rename(replaced)

@@ -16,12 +16,12 @@ from umbrage.models import Manifest, Model, load_model
 from umbrage.models.folder import BUNDLED, MANIFEST, locate
 from umbrage.networks.encoder import EncoderClassifier
 from umbrage.results import OUTPUTS
-from umbrage.training.adapting.languages import reads_only_english
 from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.batches import sequence_rows
 from umbrage.training.encoders import EncoderSettings, fit_encoder, save_encoder, tokenize
 from umbrage.training.export import rebuild_encoder
 from umbrage.training.job import Job
+from umbrage.training.languages import reads_only_english
 from umbrage.training.lookup import LookupSettings, fit_lookup
 from umbrage.training.loop import predict
 

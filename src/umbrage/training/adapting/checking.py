@@ -8,63 +8,72 @@ import numpy as np
 import polars as pl
 
 from umbrage.datasets.training_set import FEW
+from umbrage.evaluation.assessment import is_among
 from umbrage.evaluation.metrics import (
     TASK_OUTPUTS,
     UNKNOWN,
     compare,
+    gold_by_task,
     gold_classes,
     macro_f1,
     predicted_classes,
 )
 from umbrage.models import Manifest, Model
 from umbrage.models.manifest import Calibration, Windows
-from umbrage.text import Texts
-from umbrage.text.batches import as_list
 from umbrage.text.windows import sentences, windows
 from umbrage.training.adapting.lessons import Course
 from umbrage.training.calibration import bare, calibrate_on
+from umbrage.training.drafts import Drafts
 from umbrage.training.job import Job
+from umbrage.training.learned import learned_by
 from umbrage.training.spans import cleaned
 
 
-class OutOfFold:
-    """A runtime that answers each window as did a model that had not seen its text."""
+class Check:
+    """The held-out rows or, where the training rows have a `fold`, all of those in turn.
 
-    def __init__(self, course: Course, examples: pl.DataFrame, reading: Windows, job: Job) -> None:
-        self._logits: dict[str, np.ndarray] = {}
-        folds = cleaned(examples, course.base.profile).sort("fold").partition_by("fold")
-        for number, held in enumerate(folds, 1):
-            pieces = pl.Series(piece for text in held["text"] for piece in _pieces(text, reading))
-            lessons = course.without(held["fold"][0]).lessons()
-            check = job.helper(f"check {number} of {len(folds)}")
-            logits = course.base.rehearse(lessons, pieces, check)
-            self._logits.update(zip(pieces, logits, strict=True))
+    Attributes:
+        rows: Those rows. One that the parent had learned has no labels for the parent's outputs.
+        learned: How many of them the parent had learned.
+        model: Gives a draft as a model that has not learned from `rows`.
+    """
 
-    def logits(self, texts: Texts) -> np.ndarray:
-        return np.array([self._logits[text] for text in as_list(texts)])
+    def __init__(self, course: Course, draft: Manifest, job: Job) -> None:
+        rows, self.folds, logits = job.validation, 1, {}
+        if "fold" in job.train.columns:
+            rows, self.folds = job.train, job.train["fold"].n_unique()
+        self.learned = 0
+        if parent := course.base.parent:
+            learned = learned_by(parent, rows) | trained_on(parent, job)
+            self.learned = int(learned.sum())
+            known = [name for name in parent.manifest.outputs if name in rows.columns]
+            rows = rows.with_columns(pl.when(pl.Series(~learned)).then(n).alias(n) for n in known)
+        if self.folds > 1 and gold_by_task(rows):
+            logits = _out_of_fold(course, draft.windows, job)
+        self.rows, self.model = rows, Drafts(job.folder, logits).model
+
+
+def trained_on(model: Model, job: Job) -> bool:
+    """Whether the job's data is among the model's sources. Pre-training only credits it."""
+    return not job.start and is_among(job.sources[0], model.manifest.sources)
+
+
+def _out_of_fold(course: Course, reading: Windows, job: Job) -> dict[str, np.ndarray]:
+    """The logits of each window, from a model that had not seen its text."""
+    logits: dict[str, np.ndarray] = {}
+    folds = cleaned(job.train, course.base.profile).sort("fold").partition_by("fold")
+    for number, held in enumerate(folds, 1):
+        pieces = pl.Series(piece for text in held["text"] for piece in _pieces(text, reading))
+        lessons = course.without(held["fold"][0]).lessons()
+        check = job.helper(f"check {number} of {len(folds)}")
+        logits.update(zip(pieces, course.base.rehearse(lessons, pieces, check), strict=True))
+    return logits
 
 
 def _pieces(text: str, reading: Windows) -> list[str]:
     """All that `Model` may ask a runtime about this text."""
     cut = [text[start:end] for start, end in windows(text, reading.size, reading.overlap)]
     return cut if len(cut) == 1 else [*cut, *chain(*map(sentences, cut))]
-
-
-class Check:
-    """The held-out rows or, where the training rows have a `fold`, all of those in turn."""
-
-    def __init__(self, course: Course, draft: Manifest, job: Job) -> None:
-        self._folder = job.folder
-        self.rows, self.folds, self._runtime = job.validation, 1, None
-        if "fold" in job.train.columns:
-            self.rows, self.folds = job.train, job.train["fold"].n_unique()
-            self._runtime = OutOfFold(course, job.train, draft.windows, job)
-
-    def model(self, draft: Manifest) -> Model:
-        """The draft as a model that has not learned from `rows`."""
-        model = Model(self._folder, draft)
-        model.runtime = self._runtime or model.runtime
-        return model
 
 
 def recalibrated(
@@ -94,6 +103,8 @@ def before_and_after(old: Model | None, new: Model, held: pl.DataFrame) -> dict[
     """Level A on the held rows. With no old model, the new one has to beat the commonest answer."""
     held = held.filter(gold_classes(held, "a") != UNKNOWN)
     gold = gold_classes(held, "a")
+    if len(set(gold)) < 2:
+        return {}
 
     def verdicts(model: Model) -> np.ndarray:
         scores = {"offensive": model.score(held["text"])[:, 0]}

@@ -24,8 +24,6 @@ class AdaptSettings(Settings):
     # Generated texts on which the base's own answers are learned again.
     replay: NonNegativeInt | None = None
     max_tokens: int = Field(default=128, ge=4)
-    # ISO 639-1 codes, for data whose language is not recognised.
-    languages: tuple[str, ...] = ()
 
     def folds_for(self, examples: pl.DataFrame) -> int:
         if self.folds:

@@ -7,13 +7,14 @@ import polars as pl
 from umbrage.models import Manifest, Model, load_model
 from umbrage.models.manifest import Calibration
 from umbrage.training.adapting.bases import Base, open_base
-from umbrage.training.adapting.checking import Check, before_and_after, recalibrated
-from umbrage.training.adapting.languages import is_english, require_english
+from umbrage.training.adapting.checking import Check, before_and_after, recalibrated, trained_on
 from umbrage.training.adapting.lessons import plan_course
 from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.build import measure, without_paths
 from umbrage.training.distilling.lessons import generated_source
 from umbrage.training.job import Job
+from umbrage.training.languages import is_english, require_english
+from umbrage.training.learned import note_learned
 from umbrage.training.perspective import scale_through
 from umbrage.training.recipe import Recipe
 from umbrage.training.spans import cleaned
@@ -47,13 +48,14 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
         job.credit(generated_source(len(course.replay)))
 
     draft = _inheriting(base.learn(course.lessons(), job), parent)
+    note_learned(job.train, job.folder, parent)
     check = Check(course, draft, job)
     if settings.calibrate:
         draft = recalibrated(draft, check, taught, parent)
     unseen = check.model(draft)
     against, old = _yardstick(parent, job, settings)
     change = before_and_after(old, unseen, check.rows)
-    change |= {"against": against, "folds": check.folds}
+    change |= {"against": against, "folds": check.folds, "learned_before": check.learned}
     finished = {
         "languages": languages,
         "training": {"epochs": course.epochs, "parent": parent and parent.checksum},
@@ -70,13 +72,13 @@ def _yardstick(parent: Model | None, job: Job, settings: AdaptSettings) -> tuple
     """What the user would have without this run, and its name."""
     if parent:
         return "the pre-trained model" if job.start else f"'{without_paths(settings.base)}'", parent
-    if is_english(job.train):
-        return "'default'", load_model("default")
+    if is_english(job.train) and not trained_on(default := load_model("default"), job):
+        return "'default'", default
     return "always giving the commonest answer", None
 
 
 def _languages(base: Base, job: Job, settings: AdaptSettings) -> tuple[str, ...]:
-    found = tuple(language.lower() for language in settings.languages) or job.languages
+    found = settings.languages or job.languages
     if base.only_english and not settings.languages:
         require_english(job.train, settings.base)
         found = ("en",)
