@@ -9,7 +9,7 @@ from umbrage.policy import Policy
 
 def blocked_parts(policy, text):
     cleaned = policy.normaliser([text])
-    spans, _ = policy.locate(text)
+    spans, _ = policy.locate(policy.normaliser.with_offsets(text))
     for batch in (cleaned, policy.normaliser(pl.Series([text]))):
         assert policy.screen(batch).blocked == ([0] if spans else [])
     return [text[start:end] for start, end in spans]

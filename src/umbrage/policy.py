@@ -111,9 +111,8 @@ class Policy:
                 neutral.append(NEUTRAL_WORD.join(text[part] for part in _between(allowed_spans)))
         return Screened(blocked, allowed, like(cleaned, neutral))
 
-    def locate(self, text: str) -> tuple[list[Span], Tracked]:
-        """The blocked spans of an original text, and the text as the model should read it."""
-        cleaned = Tracked(*self.normaliser.with_offsets(text))
+    def locate(self, cleaned: Tracked) -> tuple[list[Span], Tracked]:
+        """The blocked spans of the original text, and the text as the model should read it."""
         blocked, allowed = self._find(cleaned.text)
         pieces = [cleaned[part] for part in _between(allowed)]
         for at, span in enumerate(allowed):

@@ -139,6 +139,13 @@ def test_one_abusive_line_anywhere_in_a_long_text_is_found(detector, place):
     assert all(start <= span.start < span.end <= start + len(ABUSE) for span in spans)
 
 
+def test_spans_are_the_same_alone_and_in_a_batch(detector):
+    texts = [*MIXED, "you 1d10t", " ".join([*CALM * 3, ABUSE, *CALM]), "sh*t happens"] * 8
+    alone = [list(map(list, detector.explain(text))) for text in texts]
+    assert detector.score(texts, spans=True)["spans"].to_list() == alone
+    assert detector.locate([ABUSE]) == [detector.explain(ABUSE)] != [[]]
+
+
 def test_a_threshold_moves_only_the_cut_on_the_score(detector):
     strict = Detector(detector.model.folder, threshold=1.0)
     assert not strict.check("that is a silly, stupid idea").offensive

@@ -40,8 +40,8 @@ class WordRuntime:
         raised = ("offensive", "targeted", "individual", "insult")
         return np.array([[r if name in raised else -5.0 for name in self.outputs] for r in rude])
 
-    def blame(self, text):
-        return [(Span(at, at + 5), 1.0) for w in RUDENESS if (at := text.find(w)) >= 0]
+    def blame(self, texts, least):
+        return [[Span(at, at + 5) for w in RUDENESS if (at := t.find(w)) >= 0] for t in texts]
 
 
 @dataclass

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -125,6 +126,16 @@ def test_every_path_agrees_and_offsets_lie_in_order_inside_the_text(texts):
         assert len(found) == len(starts) == len(ends)
         assert all(0 <= start < end <= len(text) for start, end in zip(starts, ends, strict=True))
         assert starts == sorted(starts)
+
+
+def test_a_column_of_many_odd_tokens_is_cleaned_as_a_list_is():
+    chance = random.Random(0)
+    pieces = [*FRAGMENTS, *"½❶🏽", *(d for disguises in DISGUISES.values() for d in disguises)]
+    texts = ["".join(chance.choices(pieces, k=chance.randint(1, 4))) for _ in range(8000)]
+    normaliser = Normaliser()
+    cleaned = normaliser(pl.Series(texts)).to_list()
+    assert normaliser.hard_tokens  # so Polars did screen them
+    assert cleaned == normaliser(texts) == normaliser(pl.Series(texts)).to_list()
 
 
 @pytest.mark.parametrize(

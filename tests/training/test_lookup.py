@@ -63,8 +63,10 @@ def test_a_score_does_not_depend_on_the_batch(model, lessons):
 
 def test_blame_falls_on_the_rude_word(model):
     text = "well, you are a clown!"
-    assert [text[slice(*span)] for span, p in model.runtime.blame(text) if p > 0.5] == ["clown"]
-    assert model.runtime.blame("...") == []
+    wordless, spans, again = model.runtime.blame(["...", text, text], 0.5)
+    assert [text[slice(*span)] for span in spans] == ["clown"]
+    assert (wordless, again) == ([], spans)
+    assert model.runtime.blame(["..."], 0.5) == [[]]
 
 
 def test_rows_without_weight_teach_nothing_and_no_spans_means_no_blame(tmp_path, tiny_examples):

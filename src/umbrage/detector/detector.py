@@ -18,10 +18,9 @@ from umbrage.models import load_model
 from umbrage.policy import Policy
 from umbrage.results import MAX_TEXT_LENGTH, STATUSES, Result, Span
 from umbrage.text import Texts, clean
-from umbrage.text.batches import as_list, in_parallel, joined, lengths, select
+from umbrage.text.batches import as_list, distinct, in_parallel, joined, lengths, select
 from umbrage.text.language import english_parts, unsupported
 from umbrage.text.normalise import standard
-from umbrage.text.rewriting import Tracked
 
 if TYPE_CHECKING:
     import polars as pl
@@ -30,6 +29,8 @@ if TYPE_CHECKING:
 _FEW = 64
 _BATCH_ROWS = 65_536
 _BATCH_CHARACTERS = 8_000_000
+# Each of these is kept with its offsets, at about 80 bytes.
+_LOCATED_CHARACTERS = 100_000
 _TEXTS_A_TASK = (4096, 32_768)
 # English inside foreign text has lost its context, so only a plain case counts.
 _UNMISTAKABLE = 0.85
@@ -116,27 +117,36 @@ class Detector:
 
     def locate(self, flagged: Iterable[str | None]) -> list[list[Span]]:
         """The offending spans of texts that are known to be flagged, without judging them again."""
-        return list(map(self._spans, each_text(flagged)))
+        texts = list(each_text(flagged))
+        parts = _parts(lengths(texts), _LOCATED_CHARACTERS)
+        return [spans for part in parts for spans in self._locate(texts[part])]
 
-    def _spans(self, flagged: str) -> list[Span]:
+    def _locate(self, flagged: list[str]) -> list[list[Span]]:
+        cleaned = [self._normaliser.with_offsets(text) for text in flagged]
+        spans: list[list[Span]] = [[] for _ in flagged]
         if self.policy:
-            blocked, cleaned = self.policy.locate(flagged)
-        else:
-            blocked, cleaned = [], Tracked(*self._normaliser.with_offsets(flagged))
+            for row, text in enumerate(cleaned):
+                spans[row], cleaned[row] = self.policy.locate(text)
         # A model always blames something, even in a text that only a blocked word flagged.
-        if blocked and not self._flags(self.model.score([cleaned.text]))[0]:
-            return merged(blocked, flagged)
-        blamed = offending_spans(cleaned, self.model, self.thresholds["offensive"])
-        return merged(blocked + blamed, flagged)
+        by_model = np.array([not blocked for blocked in spans])
+        if not by_model.all():
+            rest = [text.text for text in compress(cleaned, ~by_model)]
+            by_model[~by_model] = self._flags(self.model.score(rest))
+        asked = list(compress(cleaned, by_model))
+        blamed = offending_spans(asked, self.model, self.thresholds["offensive"])
+        for row, found in zip(np.flatnonzero(by_model).tolist(), blamed, strict=True):
+            spans[row] += found
+        return list(map(merged, spans, flagged))
 
     def _judge(self, texts: Texts) -> Verdicts:
         outputs = self.model.manifest.outputs
         scores = np.full((len(texts), len(outputs)), np.nan)
         status = np.full(len(texts), STATUSES.index("too_long"))
         sizes = lengths(texts)
-        for part in _parts(sizes):
+        for part in _parts(sizes, _BATCH_CHARACTERS):
             fits = sizes[part] <= MAX_TEXT_LENGTH
-            scores[part][fits], status[part][fits] = self._score(select(texts[part], fits))
+            different, places = distinct(select(texts[part], fits))
+            scores[part][fits], status[part][fits] = (v[places] for v in self._score(different))
         return self._verdicts(scores, status)
 
     def _verdicts(self, scores: np.ndarray, status: np.ndarray) -> Verdicts:
@@ -192,10 +202,10 @@ class Detector:
         return plain, unsupported(plain, self.model.manifest.languages)
 
 
-def _parts(sizes: np.ndarray) -> list[slice]:
-    """Consecutive slices that bound the memory of scoring, however long the column is."""
+def _parts(sizes: np.ndarray, characters: int) -> list[slice]:
+    """Consecutive slices of about so many characters, which bound the memory of any column."""
     if len(sizes) <= 1:
         return [slice(None)] * len(sizes)
-    load = np.maximum(sizes, _BATCH_CHARACTERS // _BATCH_ROWS).cumsum() // _BATCH_CHARACTERS
+    load = np.maximum(sizes, _BATCH_CHARACTERS // _BATCH_ROWS).cumsum() // characters
     edges = [0, *(np.flatnonzero(np.diff(load)) + 1).tolist(), len(sizes)]
     return list(map(slice, edges, edges[1:]))

@@ -14,30 +14,43 @@ _WORD = re.compile(r"\w+(?:['*]+\w+)*")
 _CONTEXT = 30
 
 
-def offending_spans(text: Tracked, model: Model, threshold: float) -> list[Span]:
-    """The blamed words of a flagged, normalised text, as offsets into the original, if any."""
+def offending_spans(texts: list[Tracked], model: Model, threshold: float) -> list[list[Span]]:
+    """The blamed words of flagged, normalised texts, as offsets into the originals."""
     if not isinstance(model.runtime, Explainer):
-        return []
-    cleaned, starts, ends = text.text, text.starts, text.ends
-    setting = model.manifest.windows
-    places = windows(cleaned, setting.size, setting.overlap)
-    # Blame is learned from offensive texts, so it says little about a calm part of a long one.
-    if len(places) > 1:
-        scores = model.score_cleaned([cleaned[start:end] for start, end in places], threshold)[:, 0]
-        places = list(compress(places, scores >= min(threshold, scores.max())))
-    blamed = bytearray(len(cleaned))
-    for start, end in places:
-        first = max(start - _CONTEXT, 0)
-        for span, blame in model.runtime.blame(cleaned[first : end + _CONTEXT]):
-            if blame >= model.manifest.span_threshold and start <= first + span.start < end:
-                blamed[first + span.start] = 1
-    # A word is blamed whole, so that a mask never leaves half of it to be read.
-    words = [word.span() for word in _WORD.finditer(cleaned) if blamed.count(1, *word.span())]
-    return [
-        Span(starts[first], ends[last - 1])
-        for first, last in words
-        if starts[first] < ends[last - 1]
+        return [[] for _ in texts]
+    places = _suspect_windows([text.text for text in texts], model, threshold)
+    pieces = [
+        texts[row].text[max(start - _CONTEXT, 0) : end + _CONTEXT] for row, start, end in places
     ]
+    marks = [bytearray(len(text.text)) for text in texts]
+    blamed = model.runtime.blame(pieces, model.manifest.span_threshold) if pieces else []
+    for (row, start, end), spans in zip(places, blamed, strict=True):
+        for span in spans:
+            if start <= (at := max(start - _CONTEXT, 0) + span.start) < end:
+                marks[row][at] = 1
+    return list(map(_marked_words, texts, marks))
+
+
+def _suspect_windows(
+    texts: list[str], model: Model, threshold: float
+) -> list[tuple[int, int, int]]:
+    """Row, start and end. Blame is learned from offensive texts, and says little of calm parts."""
+    setting = model.manifest.windows
+    found = []
+    for row, text in enumerate(texts):
+        places = windows(text, setting.size, setting.overlap)
+        if len(places) > 1:
+            scores = model.score_cleaned([text[slice(*place)] for place in places], threshold)[:, 0]
+            places = list(compress(places, scores >= min(threshold, scores.max())))
+        found += [(row, *place) for place in places]
+    return found
+
+
+def _marked_words(text: Tracked, marks: bytearray) -> list[Span]:
+    """A word is blamed whole, so that a mask never leaves half of it to be read."""
+    words = (word.span() for word in _WORD.finditer(text.text) if 1 in marks[slice(*word.span())])
+    spans = (Span(text.starts[first], text.ends[last - 1]) for first, last in words)
+    return [span for span in spans if span.start < span.end]
 
 
 def merged(spans: list[Span], text: str) -> list[Span]:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 Texts: TypeAlias = "list[str] | pl.Series"
 T = TypeVar("T")
 
+_WORTH_MERGING = 100
+
 
 def lengths(texts: Texts) -> np.ndarray:
     if isinstance(texts, list):
@@ -50,6 +52,34 @@ def joined(batches: list[Texts]) -> Texts:
     import polars as pl
 
     return pl.concat(cast("list[pl.Series]", batches))
+
+
+def distinct(texts: Texts) -> tuple[Texts, np.ndarray]:
+    """The texts with most repeats left out, and the place of each original among them."""
+    if isinstance(texts, list):
+        seen: dict[str, int] = {}
+        order = np.array([seen.setdefault(text, len(seen)) for text in texts], dtype=np.int64)
+        return list(seen), order
+    rows, places = merge_repeats(texts.hash().to_numpy())
+    kept = texts.gather(rows)
+    # A text could be built to share another's hash, and so its verdict.
+    return (kept, places) if kept.gather(places).equals(texts) else (texts, np.arange(len(texts)))
+
+
+def merge_repeats(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Like `np.unique`'s index and inverse, with no sort: keys that collide just stay unmerged."""
+    places = np.arange(len(keys))
+    if len(keys) < _WORTH_MERGING:
+        return places, places
+    bits = len(keys).bit_length() - 1
+    slots = (keys >> (64 - bits)).view(np.int64)
+    owners = np.empty(1 << bits, dtype=np.int64)
+    owners[slots] = places
+    twins = owners.take(slots)
+    twins = np.where(keys.take(twins) == keys, twins, places)
+    chosen = (twins == places).nonzero()[0]
+    places[chosen] = np.arange(len(chosen))
+    return chosen, places.take(twins)
 
 
 def in_parallel(

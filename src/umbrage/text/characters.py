@@ -37,6 +37,8 @@ _PLAIN_FORMS = {
     },
     "İ": "i",
 }
+# The letters that have a plainer form which Unicode does not give them.
+_SPECIAL = frozenset([*_PLAIN_FORMS, *"\u115f\u1160"])
 _LOOK_ALIKES = {
     "a": "аАαΑɑ", "b": "ВЬьвΒβƅ", "c": "сСϲςƈ¢", "d": "ԁđÐ", "e": "еЕёΕεєЄɛ€", "f": "ƒғϝ",
     "g": "ɡԍց", "h": "һНнΗհħ", "i": "іІїΙιίıɩ¡", "j": "јЈϳ", "k": "кКΚκ", "l": "ӏӀłŁ",
@@ -64,6 +66,8 @@ def plain_forms(run: str) -> str:
     """Fold compatibility forms and drop what cannot be seen."""
     if len(run) == 1:
         return _plain_form(run)
+    if run.isalpha() and unicodedata.is_normalized("NFKC", run) and _SPECIAL.isdisjoint(run):
+        return run
     kept: list[str] = []
     marks = 0
     for before, character in zip(" " + run, run, strict=False):

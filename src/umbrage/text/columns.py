@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from umbrage.text.rewriting import Rule, Step, When
-from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS
-from umbrage.text.spelling import merge_repeats
+from umbrage.text.batches import merge_repeats
+from umbrage.text.rewriting import LONGEST_REMEMBERED, MOST_REMEMBERED, Rule, Step, When
+from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS, TIDY
 
 if TYPE_CHECKING:
     from umbrage.text.normalise import Normaliser
 
 _ANY_SHORTCUT = "|".join(case.pattern for case in SHORTCUTS)
+# Fewer new tokens than this are quicker in Python alone.
+_WORTH_SCREENING = 500
 
 
 def normalise_column(texts: pl.Series, normaliser: Normaliser) -> pl.Series:
@@ -41,8 +43,33 @@ def _clean(distinct: pl.Series, normaliser: Normaliser) -> pl.Series:
     easy = easy.filter(distinct.gather(easy).str.contains(_ANY_SHORTCUT))
     hard = (hinted | odd.scatter(easy, False)).arg_true()
     lower = _put(lower, easy, _rewrite(distinct.gather(easy), SHORTCUTS).str.to_lowercase())
-    lower = _put(lower, hard, list(map(normaliser.hard_token, distinct.gather(hard).to_list())))
+    lower = _put(lower, hard, _clean_hard(distinct.gather(hard), normaliser))
     return lower.replace("", None)
+
+
+def _clean_hard(tokens: pl.Series, normaliser: Normaliser) -> pl.Series:
+    known = normaliser.hard_tokens
+    cleaned = pl.Series(list(map(known.get, tokens.to_list())), dtype=pl.String)
+    rows = cleaned.is_null().arg_true()
+    new = tokens.gather(rows)
+    if len(new) < _WORTH_SCREENING:
+        return _put(cleaned, rows, list(map(normaliser.token, new.to_list())))
+    found = _by_token_rules(new, normaliser)
+    if len(known) > MOST_REMEMBERED:
+        known.clear()
+    short = new.str.len_bytes() <= LONGEST_REMEMBERED
+    known.update(zip(new.filter(short).to_list(), found.filter(short).to_list(), strict=True))
+    return _put(cleaned, rows, found)
+
+
+def _by_token_rules(tokens: pl.Series, normaliser: Normaliser) -> pl.Series:
+    for sign, step, on_hints in normaliser.screened_rules:
+        wanted = tokens.str.contains(sign)
+        if on_hints:
+            wanted |= tokens.str.contains_any(normaliser.lexicon.hints, ascii_case_insensitive=True)
+        if len(rows := wanted.arg_true()):
+            tokens = _put(tokens, rows, list(map(step.apply, tokens.gather(rows).to_list())))
+    return _rewrite(tokens.str.to_lowercase(), TIDY)
 
 
 def _rewrite(texts: pl.Series, steps: Iterable[Step]) -> pl.Series:

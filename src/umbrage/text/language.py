@@ -198,8 +198,7 @@ def identify(text: str) -> str | None:
 
 def english_parts(text: str) -> str:
     """The stretches of a normalised foreign text that are unmistakably English."""
-    prose = _prose(text)
-    if not _WORD.search(prose):
+    if not (_WORD.search(text) and _WORD.search(prose := _prose(text))):
         return ""
     local = set(_clear_languages(text))
     # Apostrophes stay in their word; a letter of another script ends a stretch.

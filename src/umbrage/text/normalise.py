@@ -8,16 +8,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from umbrage.text.lexicon import Lexicon
-from umbrage.text.rewriting import Rule, Step, Tracked, remembering, rewrite
-from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS, after_rules, token_rules
+from umbrage.text.rewriting import Step, Tracked, remembering, rewrite
+from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS, TIDY, after_rules, token_rules
 
 if TYPE_CHECKING:
     from umbrage.text.batches import Texts
 
-_TOKEN = re.compile("[^ ]+")
 _ODD = re.compile(ODD)
 _HINT_BREAKS = re.compile(HINT_BREAKS)
-_TIDY = (Rule(r"\s{2,}|[^\S ]", " "), Rule("^ | $", ""))
 
 
 class Normaliser:
@@ -25,11 +23,13 @@ class Normaliser:
 
     def __init__(self, listed: Iterable[str] = ()) -> None:
         self.lexicon = Lexicon(listed)
-        self.token_rules = token_rules(self.lexicon)
+        self.screened_rules = token_rules(self.lexicon)
+        self.token_rules = [screened.step for screened in self.screened_rules]
         self.after_rules = after_rules(self.lexicon)
         self.token = remembering(self._clean_token)
-        # For a token that is known to need the token rules.
-        self.hard_token = remembering(lambda token: _cleaned(token, self.token_rules))
+        self._tracked = remembering(self._track_token, most=1 << 12)
+        # What the token rules made of the tokens in recent columns.
+        self.hard_tokens: dict[str, str] = {}
 
     def __call__(self, texts: Texts) -> Texts:
         if isinstance(texts, list):
@@ -43,8 +43,7 @@ class Normaliser:
         return rewrite(" ".join(filter(None, map(self.token, tokens))), self.after_rules)
 
     def _clean_token(self, token: str) -> str:
-        steps = self._steps_for(token)
-        return self.hard_token(token) if steps is self.token_rules else _cleaned(token, steps)
+        return " ".join(rewrite(token, self._steps_for(token)).lower().split())
 
     def _steps_for(self, token: str) -> Sequence[Step]:
         shortcut = next((case for case in SHORTCUTS if case.regex.search(token)), None)
@@ -54,21 +53,18 @@ class Normaliser:
             return self.token_rules
         return shortcut.rules if shortcut else ()
 
-    def with_offsets(self, text: str) -> tuple[str, list[int], list[int]]:
+    def with_offsets(self, text: str) -> Tracked:
         tracked = Tracked.of(text).through(BEFORE)
-        pieces, done = [], 0
-        for match in _TOKEN.finditer(tracked.text):
-            if self.token(match[0]) != match[0].lower():
-                token = tracked[match.start() : match.end()].through(self._steps_for(match[0]))
-                pieces += [tracked[done : match.start()], token]
-                done = match.end()
-        lower = Tracked.join([piece.lower() for piece in (*pieces, tracked[done:])])
-        cleaned = lower.through((*_TIDY, *self.after_rules))
-        return cleaned.text, cleaned.starts, cleaned.ends
+        pieces, at, done = [], 0, 0
+        for token in tracked.text.split(" "):
+            if self.token(token) != token.lower():
+                pieces += [tracked[done:at].lower(), tracked.replaced(at, self._tracked(token))]
+                done = at + len(token)
+            at += len(token) + 1
+        return Tracked.join([*pieces, tracked[done:].lower()]).through((*TIDY, *self.after_rules))
 
-
-def _cleaned(token: str, steps: Iterable[Step]) -> str:
-    return " ".join(rewrite(token, steps).lower().split())
+    def _track_token(self, token: str) -> Tracked:
+        return Tracked.of(token).through(self._steps_for(token)).lower()
 
 
 @cache
@@ -83,4 +79,5 @@ def normalise(texts: Texts) -> Texts:
 
 def normalise_with_offsets(text: str) -> tuple[str, list[int], list[int]]:
     """The cleaned text, and for each of its characters the [start, end) that it came from."""
-    return standard().with_offsets(text)
+    cleaned = standard().with_offsets(text)
+    return cleaned.text, cleaned.starts, cleaned.ends

@@ -7,8 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import chain
+from typing import NamedTuple, TypeVar
 
-_LONGEST_REMEMBERED = 64
+T = TypeVar("T")
+
+LONGEST_REMEMBERED = 64
+MOST_REMEMBERED = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -56,16 +60,28 @@ class When:
 Step = Rule | When
 
 
+class Screened(NamedTuple):
+    """A step that only Python can run, and how Polars finds the few texts that need it.
+
+    The step changes no more than the case of a text, unless `sign` is found in that text or,
+    if `on_hints`, one of the lexicon's hints is.
+    """
+
+    sign: str
+    step: Step
+    on_hints: bool = False
+
+
 def rewrite(text: str, steps: Iterable[Step]) -> str:
     for step in steps:
         text = step.apply(text)
     return text
 
 
-def remembering(change: Callable[[str], str], most: int = 1 << 16) -> Callable[[str], str]:
+def remembering(change: Callable[[str], T], most: int = MOST_REMEMBERED) -> Callable[[str], T]:
     """`change`, worked out only once for each of the latest `most` short words."""
     remembered = lru_cache(most)(change)
-    return lambda word: remembered(word) if len(word) <= _LONGEST_REMEMBERED else change(word)
+    return lambda word: remembered(word) if len(word) <= LONGEST_REMEMBERED else change(word)
 
 
 @dataclass(slots=True)
@@ -90,6 +106,11 @@ class Tracked:
 
     def __getitem__(self, part: slice) -> Tracked:
         return Tracked(self.text[part], self.starts[part], self.ends[part])
+
+    def replaced(self, at: int, token: Tracked) -> Tracked:
+        """A token that was tracked by itself, traced back from where it stands in this text."""
+        starts = [self.starts[at + start] for start in token.starts]
+        return Tracked(token.text, starts, [self.ends[at + end - 1] for end in token.ends])
 
     def lower(self) -> Tracked:
         return self._become(self.text.lower())

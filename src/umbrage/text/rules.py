@@ -5,7 +5,8 @@ spaces, and goes through the after-rules. A token with a hint of abuse gets the 
 other gets the first of SHORTCUTS that fits, or the token rules if it is ODD, or just lower case.
 
 Polars runs all but the token rules too, so they keep to what Rust and Python read alike: listed
-characters, no look-around, and none of \\b, \\d, \\s or \\w.
+characters, no look-around, and none of \\b, \\d, \\s or \\w. The signs of the token rules are
+read by Rust alone.
 """
 
 import html
@@ -16,7 +17,7 @@ from umbrage.text import characters
 from umbrage.text.characters import EMOJI, FLAG_LETTERS, MARKS
 from umbrage.text.disguises import join_letters, split_hashtag, split_name, unmask
 from umbrage.text.lexicon import Lexicon
-from umbrage.text.rewriting import Rule, Step, When, remembering
+from umbrage.text.rewriting import Rule, Screened, Step, When, remembering
 
 HANDLE = "@user"
 LINK = "http"
@@ -25,6 +26,8 @@ _SPACES = "\t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u30
 _INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|code|del|ins|mark|small|big|sub|sup|strike|spoiler"
 _BLOCK_TAGS = "br|p|div|li|ul|ol|pre|blockquote|img|h[1-6]"
 _BB_TAGS = "b|i|u|s|url|img|code|color|size|font|quote|spoiler|center"
+# Most emoji, without the skin tones: they have no plainer form.
+_PLAIN_EMOJI = "\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
 
 _URL_TAIL = "[!#-'*-;=?-Z_a-z~]*"
 # Digits stand for letters only in ones and twos, and then seldom 2, 6, 8 or 9.
@@ -90,51 +93,66 @@ ODD = "|".join(
     )
 )
 
+# The token rules may leave spaces of any kind and number.
+TIDY = (Rule(f"[ {_SPACES}]{{2,}}|[{_SPACES}]", " "), Rule("^ | $", ""))
 
-def token_rules(lexicon: Lexicon) -> tuple[Step, ...]:
+
+def token_rules(lexicon: Lexicon) -> tuple[Screened, ...]:
     read = remembering(partial(unmask, lexicon=lexicon), most=1 << 13)
+    entities = Rule(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});", _decode_entity)
+    forms = When(
+        "[^ -~]",
+        Rule("\u200d[♀♂]", ""),
+        Rule("[^ -~]+", remembering(characters.plain_forms, most=1 << 12)),
+        When(f"[{MARKS}]", Rule(f"(?s).?[{MARKS}]+", characters.unstack)),
+        Rule(f"[{FLAG_LETTERS}]+", characters.read_flags),
+    )
+    tags = When(
+        r"[<\[`]",
+        Rule(f"(?i)</?(?:{_BLOCK_TAGS})/?>", " "),
+        Rule(f"(?i)</?(?:{_INLINE_TAGS})>", ""),
+        # In code, a[i] is an index.
+        When(r"^\W*\[\w+[=\]]|\[/", Rule(rf"(?i)\[/?(?:{_BB_TAGS})(?:=[^\[\]]*)?\]", "")),
+        Rule(r"\[USER\]|<@[!&]?\d+>", HANDLE),
+        When("^[^`]*`[^`]*$", Rule(r"(?i)(?<=[a-z])`(?=(?:s|t|m|d|ll|re|ve)\b)", "'")),
+    )
+    links = When(
+        "://|URL|[wW]{3}",
+        Rule(rf"(?i:https?://|\bwww\.(?=\w)){_URL_TAIL}|\bURL\b", f" {LINK} "),
+    )
+    handles = Rule(
+        r"@(?<![\w@$*#%]@)(?!\d+(?:[apAP][mM])?\b)\w+(?![\w$*@]|!\w)",
+        partial(_read_handle, lexicon=lexicon),
+    )
+    hashtags = Rule(
+        r"#(?<![\w&#*@$%]#)(?![\da-fA-F]+\b)\w+", partial(_read_hashtag, lexicon=lexicon)
+    )
+    # The widest reading first: f.u.c.k, then each half of sh1t-h3ad, then bare letters.
+    symbols = When(
+        r"[\w*@$][^\s'A-Za-z]+[\w*@$]|[\d*@$#%!(+]",
+        Rule(r"""[^\s"':;)\[\]{}<>]+""", read),
+        Rule(r"(?:[^\W_]|[@$*]|!(?=\w))+", read),
+    )
+    emphasis = When(
+        "[*_`~|]",
+        Rule(r"(\*\*|__)[^\W\d_]+\1", lambda bold: bold[2:-2]),
+        Rule(r"(?<![\w*\])])(?:\*+|_+)(?=[^\W_])|`+|~~+|\|\|(?=\w)|(?<=\S)\|\|", ""),
+        Rule(r"(?<=[^\W_]{2})(?:\*{1,2}|_+)(?![\w*])|(?<=[.!?])[*_]+$", ""),
+    )
+    letters = Rule(r"(?<![^\W_])[^\W\d_]+(?![^\W_])", read)
+    emoji = Rule(f"[{EMOJI}]+", remembering(characters.name_emoji, most=1 << 12))
     return (
-        Rule(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});", _decode_entity),
-        When(
-            "[^ -~]",
-            Rule("\u200d[♀♂]", ""),
-            Rule("[^ -~]+", characters.plain_forms),
-            When(f"[{MARKS}]", Rule(f"(?s).?[{MARKS}]+", characters.unstack)),
-            Rule(f"[{FLAG_LETTERS}]+", characters.read_flags),
-        ),
-        When(
-            r"[<\[`]",
-            Rule(f"(?i)</?(?:{_BLOCK_TAGS})/?>", " "),
-            Rule(f"(?i)</?(?:{_INLINE_TAGS})>", ""),
-            # In code, a[i] is an index.
-            When(r"^\W*\[\w+[=\]]|\[/", Rule(rf"(?i)\[/?(?:{_BB_TAGS})(?:=[^\[\]]*)?\]", "")),
-            Rule(r"\[USER\]|<@[!&]?\d+>", HANDLE),
-            When("^[^`]*`[^`]*$", Rule(r"(?i)(?<=[a-z])`(?=(?:s|t|m|d|ll|re|ve)\b)", "'")),
-        ),
-        When(
-            "[@#]|://|URL|[wW]{3}",
-            Rule(rf"(?i:https?://|\bwww\.(?=\w)){_URL_TAIL}|\bURL\b", f" {LINK} "),
-            Rule(
-                r"(?<![\w@$*#%])@(?!\d+(?:[apAP][mM])?\b)\w+(?![\w$*@]|!\w)",
-                partial(_read_handle, lexicon=lexicon),
-            ),
-            Rule(r"(?<![\w&#*@$%])#(?![\da-fA-F]+\b)\w+", partial(_read_hashtag, lexicon=lexicon)),
-        ),
-        # The widest reading first: f.u.c.k, then each half of sh1t-h3ad, then bare letters.
-        When(
-            r"[\w*@$][^\s'A-Za-z]+[\w*@$]|[\d*@$#%!(+]",
-            Rule(r"""[^\s"':;)\[\]{}<>]+""", read),
-            Rule(r"(?:[^\W_]|[@$*]|!(?=\w))+", read),
-        ),
-        When(
-            "[*_`~|]",
-            Rule(r"(\*\*|__)[^\W\d_]+\1", lambda bold: bold[2:-2]),
-            Rule(r"(?<![\w*\])])(?:\*+|_+)(?=[^\W_])|`+|~~+|\|\|(?=\w)|(?<=\S)\|\|", ""),
-            Rule(r"(?<=[^\W_]{2})(?:\*{1,2}|_+)(?![\w*])|(?<=[.!?])[*_]+$", ""),
-        ),
-        Rule(r"(?<![^\W_])[^\W\d_]+(?![^\W_])", read),
-        Rule(f"[{EMOJI}]+", characters.name_emoji),
-        Rule(r"([^\w\s]|_)\1{3,}", lambda run: run[:3]),
+        Screened("&", entities),
+        Screened(f"[^ -~{_PLAIN_EMOJI}]", forms),
+        Screened(tags.pattern, tags),
+        Screened(links.pattern, links),
+        Screened("@", handles),
+        Screened("#", hashtags),
+        Screened(r"[\w\p{N}][^ 'A-Za-z]+[\w\p{N}]|[\d*@$#%!(+]", symbols),
+        Screened(emphasis.pattern, emphasis),
+        Screened(r"[\p{L}\p{N}--\x00-\x7f]", letters, on_hints=True),
+        Screened(emoji.pattern, emoji),
+        Screened("[^A-Za-z0-9 ]{4}", Rule(r"([^\w\s]|_)\1{3,}", lambda run: run[:3])),
     )
 
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from umbrage.text.batches import Texts, lengths
+from umbrage.text.batches import Texts, lengths, merge_repeats
 
 _LONGEST = 16  # a word is known by this many letters: two 64-bit numbers
-_WORTH_MERGING = 100
 _MASKS = np.array([(1 << 8 * letters) - 1 for letters in range(9)], dtype=np.uint64)
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], dtype=np.uint64)
 
@@ -72,22 +71,6 @@ def find_words(texts: Texts) -> Words:
     counts = starts.searchsorted((lengths(texts) + 1).cumsum(dtype=np.int64))
     counts[1:] -= counts[:-1].copy()
     return Words(counts, starts, ends, numbers, keys[chosen], spellings)
-
-
-def merge_repeats(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Like `np.unique`'s index and inverse, with no sort: keys that collide just stay unmerged."""
-    places = np.arange(len(keys))
-    if len(keys) < _WORTH_MERGING:
-        return places, places
-    bits = len(keys).bit_length() - 1
-    slots = (keys >> (64 - bits)).view(np.int64)
-    owners = np.empty(1 << bits, dtype=np.int64)
-    owners[slots] = places
-    twins = owners.take(slots)
-    twins = np.where(keys.take(twins) == keys, twins, places)
-    chosen = (twins == places).nonzero()[0]
-    places[chosen] = np.arange(len(chosen))
-    return chosen, places.take(twins)
 
 
 def letter_grams(spellings: np.ndarray, buckets: int) -> np.ndarray:

@@ -24,5 +24,5 @@ class Runtime(Protocol):
 
 @runtime_checkable
 class Explainer(Protocol):
-    def blame(self, text: str) -> list[tuple[Span, float]]:
-        """Pieces of one cleaned window, each with the probability that it is what offends."""
+    def blame(self, texts: list[str], least: float) -> list[list[Span]]:
+        """For each cleaned window, the pieces that are at least this likely to be what offends."""

@@ -1,6 +1,7 @@
 """A fine-tuned transformer, as int8 ONNX."""
 
 from collections.abc import Iterator
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from tokenizers import Encoding, Tokenizer
 from umbrage.models.manifest import Manifest
 from umbrage.models.probabilities import sigmoid
 from umbrage.results import Span
-from umbrage.text.batches import Texts, as_list, in_parallel
+from umbrage.text.batches import Texts, as_list, distinct, in_parallel
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -43,10 +44,9 @@ class Encoder:
         self._threads = threads
 
     def logits(self, texts: Texts) -> np.ndarray:
-        rows: dict[str, int] = {}
-        order = [rows.setdefault(text, len(rows)) for text in as_list(texts)]
-        parts = in_parallel(self._in_turn, list(rows), _TEXTS_A_TASK, self._threads)
-        return np.concatenate(parts)[order]
+        different, places = distinct(as_list(texts))
+        parts = in_parallel(self._in_turn, different, _TEXTS_A_TASK, self._threads)
+        return np.concatenate(parts)[places]
 
     def _in_turn(self, texts: Texts) -> np.ndarray:
         rows = []
@@ -65,11 +65,17 @@ class Encoder:
 
 
 class ExplainingEncoder(Encoder):
-    def blame(self, text: str) -> list[tuple[Span, float]]:
+    def blame(self, texts: list[str], least: float) -> list[list[Span]]:
+        def in_turn(part: Texts) -> list[list[Span]]:
+            return [self._blame(text, least) for text in part]
+
+        return list(chain(*in_parallel(in_turn, texts, _TEXTS_A_TASK, self._threads)))
+
+    def _blame(self, text: str, least: float) -> list[Span]:
         return [
-            (Span(start, end), float(probability))
+            Span(start, end)
             for part, logits in self._run("token_logits", self._tokenizer.encode(text))
-            for (start, end), probability in zip(part.offsets, sigmoid(logits), strict=True)
+            for start, end in compress(part.offsets, sigmoid(logits) >= least)
             if end > start
         ]
 

@@ -14,7 +14,7 @@ from safetensors.numpy import load_file
 from umbrage.models.manifest import Manifest
 from umbrage.models.probabilities import sigmoid
 from umbrage.results import Span
-from umbrage.text.batches import Texts, in_parallel
+from umbrage.text.batches import Texts, in_parallel, lengths
 from umbrage.text.spelling import Words, find_words, letter_grams, padded_numbers
 
 WEIGHTS = "lookup.safetensors"
@@ -44,7 +44,7 @@ class Lookup:
         self._output = np.abs(weights["output.weight"].T, order="C"), weights["output.bias"]
         self._context = (weights["context.weight"].T / scale).copy(), weights["context.bias"]
         self._centre, self._leeway = weights["centre"] * scale, weights["leeway"]
-        self._blame = weights["blame.weight"].T / scale, weights["blame.bias"]
+        self._blaming = weights["blame.weight"].T / scale, weights["blame.bias"]
 
     def logits(self, texts: Texts) -> np.ndarray:
         return np.concatenate(in_parallel(self._logits, texts, _TEXTS_A_TASK, self._threads))
@@ -90,13 +90,26 @@ class Lookup:
 
 
 class ExplainingLookup(Lookup):
-    def blame(self, text: str) -> list[tuple[Span, float]]:
-        words = find_words([text])
-        answers = self._answers(words)
-        centred = _slide(answers, words.numbers[:, None])[self._window // 2 :, 0]
-        logits = _linear(np.maximum(centred[: len(words.numbers)], 0), *self._blame)
-        spans = map(Span, words.starts.tolist(), words.ends.tolist())
-        return list(zip(spans, sigmoid(logits[:, 0]).tolist(), strict=True))
+    def blame(self, texts: list[str], least: float) -> list[list[Span]]:
+        blocks = (texts[at : at + _TEXTS_A_BLOCK] for at in range(0, len(texts), _TEXTS_A_BLOCK))
+        return [spans for block in blocks for spans in self._blame(block, least)]
+
+    def _blame(self, texts: list[str], least: float) -> list[list[Span]]:
+        words = find_words(texts)
+        rows = np.arange(len(texts)).repeat(words.counts)
+        # The texts are read as one, with enough padding between them to keep them apart.
+        gap = self._window // 2
+        places = np.arange(len(rows)) + rows * gap
+        numbers = np.full((len(rows) + len(texts) * gap, 1), -1)
+        numbers[places, 0] = words.numbers
+        centred = _slide(self._answers(words), numbers)[places + gap, 0]
+        blamed = sigmoid(_linear(np.maximum(centred, 0), *self._blaming)[:, 0]) >= least
+        offsets = np.cumsum([0, *(lengths(texts) + 1)])[rows]
+        found = np.stack([rows, words.starts - offsets, words.ends - offsets], axis=1)[blamed]
+        spans: list[list[Span]] = [[] for _ in texts]
+        for row, start, end in found.tolist():
+            spans[row].append(Span(start, end))
+        return spans
 
 
 def _rounded(values: np.ndarray, most: int) -> np.ndarray:

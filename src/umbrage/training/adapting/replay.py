@@ -90,4 +90,4 @@ def _answered(examples: pl.DataFrame, parent: Model) -> pl.DataFrame:
 def _blamed(parent: Model, text: str) -> list[list[int]] | None:
     if not isinstance(parent.runtime, Explainer):
         return None
-    return [list(span) for span, blame in parent.runtime.blame(text) if blame >= YES]
+    return list(map(list, parent.runtime.blame([text], YES)[0]))
