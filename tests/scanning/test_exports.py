@@ -1,6 +1,7 @@
 """Sites' exports, which nest replies and repeat texts."""
 
 import json
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -25,17 +26,30 @@ def reddit(text, *replies):
     return {"data": {"body": text, "replies": listing(*replies) if replies else ""}}
 
 
-def test_a_thread_is_judged_by_its_own_text_and_its_replies_on_request(umbrage, save):
+def test_replies_are_rows_after_their_thread(umbrage, save):
     threads = [
         {"snippet": {"topLevelComment": youtube(KIND)}, "replies": {"comments": [youtube(RUDE)]}},
         {"snippet": {"topLevelComment": youtube(RUDE)}},
     ]
     path = save("a.json", json.dumps({"items": threads}))
-    run = umbrage("scan", path)
-    assert [row["offensive"] for row in rows(run)] == [False, True]
-    assert "1 message nested" in run.err and "--sheet items/comments" in run.err
-    (reply,) = rows(umbrage("scan", path, "--sheet", "items/comments"))
-    assert reply["offensive"] and reply["snippet"]["textOriginal"] == RUDE
+    for options in ([], ["--column", "snippet.topLevelComment.snippet.textDisplay"]):
+        found = rows(umbrage("scan", path, *options))
+        assert [(row["offensive"], row.get("reply_depth")) for row in found] == [
+            (False, None),
+            (True, 1),
+            (True, None),
+        ]
+        assert found[0]["replies"] == threads[0]["replies"]
+    for output in ("out.jsonl", "out.csv"):
+        umbrage("scan", path, "--censor", "-o", output)
+        assert "fucking" not in path.with_name(output).read_text(encoding="utf-8")
+
+
+def test_replies_to_replies_keep_their_depth(umbrage, save):
+    thread = {"text": KIND, "replies": [{"text": KIND, "replies": [{"text": RUDE}]}, {"text": ""}]}
+    found = rows(umbrage("scan", save("a.jsonl", json.dumps(thread))))
+    assert [row.get("reply_depth") for row in found] == [None, 1, 2, 1]
+    assert [row["offensive"] for row in found] == [False, False, True, False]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +65,7 @@ def test_a_thread_is_judged_by_its_own_text_and_its_replies_on_request(umbrage, 
 def test_records_that_only_hold_messages_give_a_row_for_each(umbrage, save, export):
     run = umbrage("scan", save("a.json", json.dumps(export)), "--censor")
     assert [row["offensive"] for row in rows(run)] == [False, True, False]
-    assert "fucking" not in run.out and "nested" not in run.err
+    assert "fucking" not in run.out
 
 
 def test_channels_with_no_messages_add_no_rows(umbrage, save):
@@ -61,9 +75,91 @@ def test_channels_with_no_messages_add_no_rows(umbrage, save):
     assert [row["content"] for row in rows(umbrage("scan", folder))] == [RUDE]
 
 
-def test_rows_without_the_text_are_counted(umbrage, save):
-    path = save("a.jsonl", f'{{"body": "{KIND}"}}\n{{"title": "{RUDE}"}}\n')
-    assert "1 row with no text" in umbrage("scan", path).err
+def test_a_post_without_a_text_stays_with_its_replies(umbrage, save):
+    path = save("a.jsonl", json_lines({"text": KIND}, {"id": 2, "replies": [{"text": RUDE}]}))
+    assert [row["offensive"] for row in rows(umbrage("scan", path))] == [False, False, True]
+
+
+def test_pages_of_results_give_a_row_for_each_result(umbrage, save):
+    page = {"data": [{"text": KIND}, {"text": RUDE}], "meta": {"next": "a"}}
+    path = save("a.jsonl", json_lines(page, page))
+    assert [row["offensive"] for row in rows(umbrage("scan", path))] == [False, True] * 2
+
+
+def test_an_exports_list_of_channels_is_left_out(umbrage, save):
+    save("all/channels.json", json.dumps([{"topic": KIND, "purpose": KIND}]))
+    assert "Which column" in umbrage("scan", "all").err
+    save("all/general/monday.json", json.dumps([{"text": RUDE}]))
+    run = umbrage("scan", "all")
+    assert len(rows(run)) == 1 and "Left out" in run.err and "channels.json" in run.err
+
+
+@pytest.mark.parametrize(
+    "start", ["31/01/2024, 09:30 - Dick: ", "[1/31/24, 9:30:00\u202fAM] Dick: "]
+)
+def test_a_whatsapp_senders_name_is_not_judged(umbrage, save, start):
+    found = rows(umbrage("scan", save("chat.txt", f"{start}ok\n{start}note: hi\n{RUDE}\n")))
+    assert [(row["sender"], row["text"], row["offensive"]) for row in found] == [
+        ("Dick", "ok", False),
+        ("Dick", "note: hi", False),
+        (None, RUDE, True),
+    ]
+
+
+def json_lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"message": RUDE},
+        {"title": RUDE, "selftext": KIND},
+        {"body": "", "embeds": [{"title": KIND, "description": RUDE}]},
+        {"subtype": "message_changed", "message": {"body": RUDE}},
+        {"id": "a1", "what_they_said": RUDE},
+    ],
+)
+@pytest.mark.parametrize("options", [[], ["--column", "body"]])
+def test_a_text_under_another_key_is_judged_and_masked(umbrage, save, record, options):
+    path = save("a.jsonl", json_lines({"body": KIND}, {"body": KIND}, record))
+    run = umbrage("scan", path, "--censor", *options)
+    assert [row["offensive"] for row in rows(run)] == [False, False, True]
+    assert "fucking" not in run.out and run.out.count(KIND) - 2 == json.dumps(record).count(KIND)
+    assert "another field in 1 row" in run.err
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"body": None, "title": RUDE},
+        {"body": "", "referenced_message": {"body": RUDE}},
+        {"author": {"description": RUDE}, "display_name": RUDE},
+    ],
+)
+def test_what_stands_around_a_missing_text_is_not_taken_for_it(umbrage, save, record):
+    run = umbrage("scan", save("a.jsonl", json_lines({"body": KIND, "title": RUDE}, record)))
+    assert [row["offensive"] for row in rows(run)] == [False, False]
+    assert "1 row with no text" in run.err
+
+
+@pytest.mark.parametrize("source", ["a.jsonl", "a.parquet", "a.csv"])
+def test_a_tweet_that_was_cut_short_is_judged_in_full(umbrage, save, source):
+    cut, whole = {"text": f"{KIND}…"}, {"full_text": f"{KIND} but {RUDE}"}
+    tweets = [
+        cut | {"extended_tweet": whole},
+        cut | whole,
+        cut | {"retweeted_status": cut | {"extended_tweet": whole}},
+        {"text": KIND, "quoted_status": {"text": RUDE}},
+        {"text": RUDE},
+    ]
+    save("a.jsonl", json_lines(*tweets))
+    pl.DataFrame(tweets).write_parquet("a.parquet")
+    pl.json_normalize(tweets).write_csv("a.csv")
+    umbrage("scan", source, "--censor", "-o", "out.jsonl")
+    scanned = Path("out.jsonl").read_text(encoding="utf-8")
+    assert [json.loads(row)["offensive"] for row in scanned.splitlines()] == [1, 1, 1, 0, 1]
+    assert scanned.count("fucking") == 1
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out.csv"])

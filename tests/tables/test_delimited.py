@@ -91,6 +91,12 @@ def test_blank_and_repeated_names_become_unique(read):
         ("you are a complete clown,Toxic\nthanks,ok\n", 2),
         ("Time,Tell us what you thought of it\n09:30,fine\n", 1),
         ("who,kind,words\nann,comment,hi there\nbo,like,hello\n", 2),
+        ("idiot\nthanks a lot\n", 2),
+        ("shut up\nok\n", 2),
+        ("why are you so dim?\nok\n", 2),
+        ("ann,shut up\nbo,thanks a lot\n", 2),
+        ("Student feedback\nthanks a lot\n", 1),
+        ("Wer,Freie Antwort\nbo,thanks a lot\n", 1),
     ],
 )
 def test_a_header_is_told_from_a_row_of_data(read, content, rows):

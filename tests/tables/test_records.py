@@ -1,5 +1,6 @@
 import json
 
+import polars as pl
 import pytest
 
 from umbrage.errors import InputError
@@ -52,6 +53,19 @@ def test_a_chat_message_in_pieces_is_read_as_one(read):
     messages = [{"text": "plain"}, {"text": ["you ", {"type": "bold", "text": "clown"}]}]
     frame = read("a.json", json.dumps({"name": "chat", "messages": messages}))
     assert texts_to_score(frame, "text").to_list() == ["plain", "you clown"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ['{"text":"@bo","mention":{}},{"text":" hi"}', '{"takeoutSegments":[{"text":"@bo hi"}]}'],
+)
+def test_youtubes_csv_has_its_texts_in_pieces(cell):
+    frame = pl.DataFrame({"Comment Text": [cell]})
+    assert texts_to_score(frame, find_text_column(frame)).to_list() == ["@bo hi"]
+
+
+def test_twitters_archive_is_json_in_a_script(read):
+    assert read("tweets.js", f"window.YTD.tweets.part0 = {json.dumps(RECORDS)}").height == 2
 
 
 def test_of_two_lists_of_texts_the_user_chooses(read):

@@ -3,6 +3,7 @@ import datetime as dt
 import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 
 from umbrage.errors import InputError
 from umbrage.tables import open_table, read_table, write_table
@@ -34,6 +35,15 @@ def test_cells_are_read_as_they_are_shown(path):
     assert open_table(path).layout.types == {"day": pl.Date, "at": pl.Datetime, "n": pl.Float64}
 
 
+def test_a_text_that_a_sheet_took_for_a_formula_is_read_as_text(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "text")
+        sheet.write_formula("A2", "=-you clown", value="#NAME?")
+        sheet.write_formula("A3", '="a"&"b"', value="ab")
+    assert read_table(path)["text"].to_list() == ["=-you clown", "ab"]
+
+
 def test_the_sheet_is_found_or_asked_for(path):
     save(path, about=[["Made on Monday"]], data=[["text"], ["a"]])
     assert open_table(path).part == "data"
@@ -45,6 +55,7 @@ def test_the_sheet_is_found_or_asked_for(path):
 
 def test_written_text_stays_text(path):
     texts = ["=1+1", "007", "#N/A", "http://example.org", "<r>x</r>", "a\r\n\x1b b", " _x000D_ "]
+    texts += ["_x0009_x000A_", "a & b\tc"]
     write_table(pl.DataFrame({"text": texts}), path)
     assert {cell.data_type for cell in openpyxl.load_workbook(path).active["A"]} == {"s"}
     assert read_table(path)["text"].to_list() == texts

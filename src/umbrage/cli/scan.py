@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umbrage.cli import options
-from umbrage.cli.printing import say
+from umbrage.printing import say
 
 if TYPE_CHECKING:
     from umbrage.scanning.job import Scan
 
 _INPUTS = "Files, folders or quoted patterns; '-' is standard input."
 _OUTPUT = "The file to write: .csv, .tsv, .jsonl, .parquet or .xlsx."
-_FORMAT = "The input's format: csv, tsv, jsonl, json, parquet, xlsx or lines."
+_FORMAT = "The input's format: csv, tsv, jsonl, json, parquet, xlsx, lines or whatsapp."
 
 
 def command(
@@ -76,7 +76,7 @@ def command(
                 scan_report.print_each(scan.judged())
             else:
                 worst = scan_report.worst_rows(scan.judged(), name_sources)
-    scan_report.say_summary(scan.summary, inputs, output)
+    scan_report.say_summary(scan.summary, output)
     scan_report.print_worst(worst)
 
 

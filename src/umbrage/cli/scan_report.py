@@ -15,7 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from umbrage.cli.printing import printable, say
+from umbrage.printing import printable, say
 from umbrage.results import STATUSES, TARGETS
 from umbrage.scanning.inputs import Input
 from umbrage.scanning.judge import MASKED, Judged
@@ -85,7 +85,7 @@ def progress(inputs: Sequence[Input]) -> Iterator[Callable[[int], None]]:
         bar.live.stop()
 
 
-def say_summary(summary: Summary, inputs: Sequence[Input], output: Path | None) -> None:
+def say_summary(summary: Summary, output: Path | None) -> None:
     share = f" ({summary.offensive / summary.rows:.1%})" if summary.rows else ""
     say(f"Scanned {_counted(summary.rows, 'row')}: {summary.offensive:,} offensive{share}.")
     if summary.targeted:
@@ -99,11 +99,10 @@ def say_summary(summary: Summary, inputs: Sequence[Input], output: Path | None) 
         )
         say(f"Status: {', '.join(counts)}.")
     if summary.blank:
-        say(f"Counted as clean: {_counted(summary.blank, 'row')} with no text in that column.")
-    nested = sum((Counter(source.table.nested) for source in inputs), Counter[str]())
-    for name, size in nested.items():
-        messages = _counted(size, "message")
-        say(f"Not judged: {messages} nested in the rows. Scan those with --sheet {name}")
+        say(f"Counted as clean: {_counted(summary.blank, 'row')} with no text.")
+    if summary.elsewhere:
+        rows = _counted(summary.elsewhere, "row")
+        say(f"Read another field in {rows} where the text column was empty or cut short.")
     if summary.defused:
         cells = _counted(summary.defused, "cell")
         say(f"Put an apostrophe before {cells} that a spreadsheet would run as a formula.")

@@ -110,7 +110,7 @@ def _verdicts(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[pl.Da
 
 def _task_bytes(source: Input, judge: Judge) -> int:
     """How much text makes a task. Models differ in speed a thousandfold, so this one is timed."""
-    texts = source.texts(source.table.first_batch().head(_TIMED_ROWS))
+    texts = source.texts(next(source.batches()).head(_TIMED_ROWS))
     judge(texts.head(1))
     started = time.perf_counter()
     judge(texts)

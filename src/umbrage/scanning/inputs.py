@@ -15,52 +15,77 @@ import polars as pl
 
 from umbrage.errors import InputError
 from umbrage.scanning.options import Reading
-from umbrage.scanning.paths import STANDARD_INPUT, find_files, is_same_file
+from umbrage.scanning.paths import STANDARD_INPUT, find_files, first_of, is_same_file
 from umbrage.tables import Table, find_text_column, open_table
 from umbrage.tables.columns import written_texts
 from umbrage.tables.copies import with_masked_copies
-from umbrage.tables.editing import with_texts
+from umbrage.tables.editing import with_replies_removed, with_texts
 from umbrage.tables.formats import input_format
 from umbrage.tables.reading import file_format, open_text
+from umbrage.tables.replies import has_text
 from umbrage.tables.sources import GZIP, PipeSource
+from umbrage.tables.table import RECORD
+from umbrage.tables.texts import TextFinder
+from umbrage.tables.values import from_json
 
+# An input's batches have two more columns: the text, and whether it is not the text column's.
+_TEXT, ELSEWHERE = "\0text", "\0elsewhere"
 _STANDARD_INPUT_NAME = "standard input"
-_LINE_FORMATS = ("lines", "jsonl", "csv", "tsv")
+_LINE_FORMATS = ("lines", "whatsapp", "jsonl", "csv", "tsv")
+
+
+class _NoMessagesError(InputError):
+    """A JSON file in which nothing is named like a text."""
 
 
 @dataclass(frozen=True)
 class Input:
-    """One file to scan, or a pipe, which has no `path`. `column` is None if it is empty."""
+    """One file to scan, or a pipe, which has no `path`.
+
+    `column` is None if it is empty; `named` says that the user chose it.
+    """
 
     name: str
     path: Path | None
     format: str
     table: Table
     column: str | None
+    named: bool = False
 
     def batches(self, skip: int = 0) -> Iterator[pl.DataFrame]:
         """The rows after the first `skip`. A file that grows is read as it was when opened."""
         end = self.table.rows if self.path else sys.maxsize
-        done = 0
+        done, finder = 0, None
         for batch in self.table.batches():
+            finder = finder or TextFinder(batch, cast(str, self.column), self.named)
             if len(wanted := batch[: end - done].slice(max(0, skip - done))):
-                yield wanted
+                yield self._with_texts(wanted, finder)
             if (done := done + batch.height) >= end:
                 return
         if self.path:
             raise InputError(f"{self.name} became shorter while it was being scanned.")
 
-    def texts(self, batch: pl.DataFrame) -> pl.Series:
-        first, *overflow = self._parts(batch)
+    def _with_texts(self, batch: pl.DataFrame, finder: TextFinder) -> pl.DataFrame:
+        own, *overflow = self._parts(batch)
         for part in overflow:
-            first = first.zip_with(part == "", first + "," + part)
-        return first
+            own = own.zip_with(part == "", own + "," + part)
+        other = finder.elsewhere(batch, own)
+        elsewhere = other.is_not_null()
+        texts = other.fill_null(own) if elsewhere.any() else own
+        return batch.hstack([texts.alias(_TEXT), elsewhere.alias(ELSEWHERE)])
+
+    def texts(self, batch: pl.DataFrame) -> pl.Series:
+        return batch[_TEXT].alias("text")
 
     def with_masks(self, batch: pl.DataFrame, masked: pl.Series) -> pl.DataFrame:
         """The batch with the texts of `masked`, where not null, in place of its own."""
-        batch = with_masked_copies(batch, self.texts(batch), masked)
+        texts, elsewhere = self.texts(batch), batch[ELSEWHERE]
+        batch = with_replies_removed(batch.drop(_TEXT, ELSEWHERE))
+        parts = self._parts(batch)
+        batch = with_masked_copies(batch, texts, masked)
+        masked = masked.set(elsewhere, None)  # Those were masked as copies.
         start = pl.repeat(0, batch.height, eager=True)
-        for name, part in zip(self._text_columns, self._parts(batch), strict=True):
+        for name, part in zip(self._text_columns, parts, strict=True):
             length = part.str.len_chars()
             pieces = pl.select(pl.lit(masked).str.slice(start, length)).to_series()
             batch = with_texts(batch, name, pieces)
@@ -95,7 +120,7 @@ def open_inputs(
     target = output or _descriptor(sys.stdout)
     if STANDARD_INPUT not in names:
         files = _without_output(find_files(names, bool(reading.format), note), target, reading)
-        inputs = [_open_file(path, str(path), reading) for path in files]
+        inputs = _open_files(files, names, reading, note)
         if all(source.column is None for source in inputs):
             raise InputError(f"{inputs[0].name} is empty.")
         yield inputs
@@ -144,10 +169,29 @@ def _replaces_input(name: str) -> InputError:
     return InputError(f"The output would replace an input, {name}. Choose another name.")
 
 
+def _open_files(
+    files: list[Path], names: Sequence[str], reading: Reading, note: Callable[[str], None]
+) -> list[Input]:
+    """An export's folder also has JSON files of members and channels, which are left out."""
+    inputs, refusals = [], {}
+    for path in files:
+        try:
+            inputs.append(_open_file(path, str(path), reading))
+        except _NoMessagesError as error:
+            if path in map(Path, names):
+                raise
+            refusals[path] = error
+    if refusals:
+        if not any(source.table.rows for source in inputs):
+            raise next(iter(refusals.values()))
+        note(f"Left out, as no field is named like a text: {first_of(list(refusals))}.")
+    return inputs
+
+
 def _open_file(path: Path, name: str, reading: Reading) -> Input:
     format = file_format(path, reading.format)
     table = open_table(path, sheet=reading.sheet, format=format, column=reading.column, name=name)
-    return Input(name, path, format, table, _text_column(name, table, reading))
+    return _input(name, path, format, table, reading)
 
 
 def _open_pipe(stream: BufferedReader, format: str, reading: Reading) -> Input:
@@ -155,15 +199,19 @@ def _open_pipe(stream: BufferedReader, format: str, reading: Reading) -> Input:
     table = open_text(source, format, None, reading.column)
     while not table.rows and source.wait():
         table = open_text(source, format, None, reading.column)
-    column = _text_column(source.name, table, reading)
-    return Input(source.name, None, format, table, column)
+    return _input(source.name, None, format, table, reading)
 
 
-def _text_column(name: str, table: Table, reading: Reading) -> str | None:
+def _input(name: str, path: Path | None, format: str, table: Table, reading: Reading) -> Input:
     if not table.layout.schema:
-        return None
-    column = reading.column and reading.column.removeprefix(f"{table.part}.")
+        return Input(name, path, format, table, None)
+    chosen = reading.column and reading.column.removeprefix(f"{table.part}.")
+    first = next(table.batches()) if table.rows else table.first_batch()
+    is_json = RECORD in first.columns
     try:
-        return find_text_column(table.first_batch(), column)
+        column = find_text_column(first.drop(RECORD, strict=False), chosen, mixed=is_json)
     except InputError as error:
+        if is_json and not any(has_text(from_json(text), None) for text in first[RECORD]):
+            raise _NoMessagesError(f"{name}: {error}") from error
         raise InputError(f"{name}: {error}") from error
+    return Input(name, path, format, table, column, named=bool(chosen))

@@ -52,7 +52,7 @@ class Scan:
         else:
             steps = judge_here(work, self._judge)
         for step in steps:
-            self.summary.add(step.verdicts)
+            self.summary.add(step)
             yield step
             self._progress(self.summary.rows)
 
@@ -88,7 +88,7 @@ class Scan:
             replace(options, model=detector.model.checksum, policy=None),
             detector.policy and detector.policy.checksum,
             [
-                (s.name, s.path and sha256(s.path), s.format, s.table.part, s.column)
+                (s.name, s.path and sha256(s.path), s.format, s.table.part, s.column, s.named)
                 for s in self._inputs
             ],
         )

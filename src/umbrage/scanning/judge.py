@@ -1,18 +1,21 @@
 """Judging texts as a file holds them. A local scan and a cluster's workers both run this."""
 
+import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
 
 from umbrage.detector import Detector
+from umbrage.detector.spans import masked
+from umbrage.results import Span
 from umbrage.scanning.inputs import Input
 from umbrage.scanning.options import Judging
 from umbrage.tables import markup
 
 # With `censor`, the masked text; null where nothing was masked.
 MASKED = "masked"
-# Whether the row has no text. Many such rows suggest that the wrong column is being read.
-BLANK = "blank"
+_SPANS = pl.List(pl.List(pl.Int32))
 
 
 class Judged(NamedTuple):
@@ -33,23 +36,33 @@ class Judge:
 
     def __call__(self, written: pl.Series) -> pl.DataFrame:
         texts = markup.decode_column(written)
-        verdicts = self.detector.score(texts, self.options.all_scores, self.options.spans)
-        if self.options.spans and not texts.equals(written):
-            spans = map(_written_spans, written, verdicts["spans"].to_list())
-            verdicts = verdicts.with_columns(pl.Series("spans", spans, verdicts["spans"].dtype))
+        verdicts = self.detector.score(texts, self.options.all_scores)
+        if not (self.options.spans or self.options.censor):
+            return verdicts
+        offensive = verdicts["offensive"]
+        rows = offensive.arg_true()
+        originals, seen = written.gather(rows).to_list(), texts.gather(rows).to_list()
+        found = self.detector.locate(seen)
+        if self.options.spans:
+            # Polars builds nested lists far quicker from JSON than from Python's.
+            spans = map(json.dumps, map(_written_spans, originals, seen, found))
+            dumped = _at(rows, spans, len(texts)).set(~offensive.fill_null(True), "[]")
+            verdicts = verdicts.with_columns(spans=dumped.str.json_decode(_SPANS))
         if self.options.censor:
-            masked = [
-                markup.with_mask(original, self.detector.censor(text)) if offensive else None
-                for original, text, offensive in zip(
-                    written, texts, verdicts["offensive"], strict=True
-                )
-            ]
-            verdicts = verdicts.with_columns(pl.Series(MASKED, masked, pl.String))
-        return verdicts.with_columns((written == "").alias(BLANK))
+            masks = map(markup.with_mask, originals, map(masked, seen, found))
+            verdicts = verdicts.with_columns(_at(rows, masks, len(texts)).alias(MASKED))
+        return verdicts
 
 
-def _written_spans(written: str, spans: list[list[int]] | None) -> list[list[int]] | None:
-    if not spans:
+def _at(rows: pl.Series, values: Iterable[str], length: int) -> pl.Series:
+    """A column with the values in those rows, and null in the others."""
+    return (
+        pl.Series(dtype=pl.String).clear(length).scatter(rows, pl.Series(values, dtype=pl.String))
+    )
+
+
+def _written_spans(written: str, seen: str, spans: list[Span]) -> list[Span]:
+    if written == seen:
         return spans
     origins = markup.origins(written)
-    return [[origins[start][0], origins[end - 1][1]] for start, end in spans]
+    return [Span(origins[start][0], origins[end - 1][1]) for start, end in spans]

@@ -1,9 +1,10 @@
 """Judging on this machine."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import polars as pl
 
@@ -13,36 +14,51 @@ from umbrage.scanning.judge import Judge, Judged
 # Whatever the model's speed, a step takes about this long: progress shows, and a kill loses little.
 _STEP_SECONDS = 1.0
 _FIRST_STEP_ROWS = 128
-_MOST_STEP_ROWS = 16_384
+_MOST_STEP_ROWS = 65_536
+# The second step takes up the cores that the first leaves idle at its start and its end.
+_STEPS_AT_ONCE = 2
 
-T = TypeVar("T")
+Step = Callable[[], Judged]
 
 
 def judge_here(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[Judged]:
     """Each input's rows after those to skip, with their verdicts."""
-    batches = ((source, batch) for source, skip in work for batch in source.batches(skip))
-    # A thread that waits on a pipe could not be stopped.
+    steps = _steps(work, judge)
+    # A pipe's rows must be answered before the next ones are waited for.
     if pl.thread_pool_size() > 1 and all(source.path for source, _ in work):
-        return _steps(_ahead(batches), judge)
-    return _steps(batches, judge)
+        return _in_background(steps)
+    return (step() for step in steps)
 
 
-def _steps(batches: Iterable[tuple[Input, pl.DataFrame]], judge: Judge) -> Iterator[Judged]:
+def _steps(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[Step]:
     size = _FIRST_STEP_ROWS
-    for source, rest in batches:
-        while rest.height:
-            batch, rest = rest.head(size), rest.slice(size)
-            started = time.perf_counter()
-            verdicts = judge(source.texts(batch))
-            rate = batch.height / max(time.perf_counter() - started, 1e-6)
-            size = min(max(int(rate * _STEP_SECONDS), _FIRST_STEP_ROWS), _MOST_STEP_ROWS)
-            yield Judged(source, batch, verdicts)
+
+    def step(source: Input, batch: pl.DataFrame) -> Judged:
+        nonlocal size
+        started = time.perf_counter()
+        verdicts = judge(source.texts(batch))
+        rate = batch.height / max(time.perf_counter() - started, 1e-6)
+        size = min(max(int(rate * _STEP_SECONDS), _FIRST_STEP_ROWS), _MOST_STEP_ROWS)
+        return Judged(source, batch, verdicts)
+
+    for source, skip in work:
+        for rest in source.batches(skip):
+            while rest.height:
+                batch = rest.head(size)
+                rest = rest.slice(batch.height)
+                yield partial(step, source, batch)
 
 
-def _ahead(items: Iterator[T]) -> Iterator[T]:
-    """The same items, each made in a thread while the one before it is being used."""
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = thread.submit(next, items, None)
-            yield item
+def _in_background(steps: Iterable[Step]) -> Iterator[Judged]:
+    """The steps' results in order, so that this thread is free to read and to write."""
+    threads = ThreadPoolExecutor(_STEPS_AT_ONCE)
+    started: deque[Future[Judged]] = deque()
+    try:
+        for step in steps:
+            started.append(threads.submit(step))
+            if len(started) > _STEPS_AT_ONCE:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+    finally:
+        threads.shutdown(cancel_futures=True)

@@ -24,14 +24,17 @@ def find_files(names: Sequence[str], any_ending: bool, note: Callable[[str], Non
         found = [path] if path.is_file() else _search(path)
         if not (any_ending or path.is_file()):
             if skipped := [file for file in found if not format_of(file)]:
-                more = f" and {len(skipped) - 1:,} more" if len(skipped) > 1 else ""
-                note(f"Left out, as not in a format that Umbrage reads: {skipped[0]}{more}.")
+                note(f"Left out, as not in a format that Umbrage reads: {first_of(skipped)}.")
             found = list(filter(format_of, found))
         if not found:
             raise InputError(f"Found no file to scan at {name}.")
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values())
+
+
+def first_of(files: Sequence[Path]) -> str:
+    return f"{files[0]} and {len(files) - 1:,} more" if len(files) > 1 else str(files[0])
 
 
 def _search(path: Path) -> list[Path]:

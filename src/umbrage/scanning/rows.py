@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from umbrage.scanning.inputs import Input
-from umbrage.scanning.judge import BLANK, MASKED
+from umbrage.scanning.judge import MASKED
 from umbrage.tables.table import RECORD, Layout
 from umbrage.tables.values import as_strings
 
@@ -53,7 +53,7 @@ class Rows:
         return batch[name] if batch[name].dtype == dtype else as_strings(batch[name])
 
     def _ours(self, source: Input, verdicts: pl.DataFrame) -> pl.DataFrame:
-        ours = verdicts.drop(BLANK, MASKED, strict=False)
+        ours = verdicts.drop(MASKED, strict=False)
         if self._flat:
             ours = ours.with_columns(pl.col(pl.List(pl.String)).list.join(";"))
         if self._name_sources:

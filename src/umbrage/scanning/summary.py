@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from umbrage.scanning.judge import BLANK
+from umbrage.scanning.inputs import ELSEWHERE
+from umbrage.scanning.judge import Judged
 
 
 @dataclass
@@ -16,12 +17,15 @@ class Summary:
     offensive: int = 0
     targeted: int = 0
     blank: int = 0
+    elsewhere: int = 0
     defused: int = 0
     targets: dict[str, int] = field(default_factory=dict)
     statuses: dict[str, int] = field(default_factory=dict)
 
-    def add(self, verdicts: pl.DataFrame) -> None:
-        self.blank += int(verdicts[BLANK].sum())
+    def add(self, step: Judged) -> None:
+        source, batch, verdicts = step
+        self.blank += int((source.texts(batch) == "").sum())
+        self.elsewhere += int(batch[ELSEWHERE].sum())
         self.rows += verdicts.height
         self.offensive += int(verdicts["offensive"].sum())
         self.targeted += int(verdicts["targeted"].sum())

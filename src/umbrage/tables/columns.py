@@ -1,6 +1,5 @@
 """Finding a column, nested or not, and getting the text out of it."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,13 +7,14 @@ import polars as pl
 
 from umbrage.errors import InputError
 from umbrage.tables.markup import decode_column
-from umbrage.tables.names import is_text_name, listed, name_key
+from umbrage.tables.names import SECOND_COPY, is_text_name, listed, name_key
 from umbrage.tables.values import as_strings, as_text, from_json
 
 _SAMPLE_ROWS = 2_000
 _MAX_DEPTH = 8
-# A site's export often has one text twice; the plain copy is the one to read.
-_SECOND_COPY = re.compile("display|html")
+# YouTube's CSV export. The cells that we make of JSON objects have a space after the colon.
+_YOUTUBE_PIECES = r'\A\{"(?:text":"|takeoutSegments":\[)'
+_IN_PIECES = rf'\A\[\s*["{{]|{_YOUTUBE_PIECES}'
 
 Keys = tuple[str, ...]
 
@@ -31,8 +31,11 @@ def find_column(frame: pl.DataFrame, name: str) -> str:
     raise InputError(f"There is no column '{name}'. The columns are: {listed(names)}.")
 
 
-def find_text_column(frame: pl.DataFrame, column: str | None = None) -> str:
-    """The column that the user chose, or else the one that obviously holds the texts."""
+def find_text_column(frame: pl.DataFrame, column: str | None = None, mixed: bool = False) -> str:
+    """The column that the user chose, or else the one that obviously holds the texts.
+
+    With `mixed`, the commonest of several of which no row has two: the caller reads the others.
+    """
     if column is not None:
         return find_column(frame, column)
     sample = _sample(frame)
@@ -51,6 +54,10 @@ def find_text_column(frame: pl.DataFrame, column: str | None = None) -> str:
     )
     if len(candidates) == 1:
         return candidates[0]
+    if mixed and candidates:
+        filled = pl.DataFrame([written_texts(frame, name) != "" for name in candidates])
+        if (filled.sum_horizontal() <= 1).all():
+            return max(candidates, key=lambda name: filled[name].sum())
     raise InputError(
         f"Which column holds the text? Choose with --column. The columns are: {listed(sample)}."
     )
@@ -74,7 +81,10 @@ def _is_wordy(values: pl.Series) -> bool:
 
 def _nearest(names: list[str]) -> list[str]:
     """Of several texts, a record's own rather than those it quotes or repeats."""
-    ranks = {name: (name.count("."), bool(_SECOND_COPY.search(name.lower()))) for name in names}
+    ranks = {
+        name: (name.count("."), bool(SECOND_COPY.search(name)), not name.endswith("full_text"))
+        for name in names
+    }
     return [name for name in names if ranks[name] == min(ranks.values())]
 
 
@@ -101,6 +111,8 @@ def _objects(column: pl.Series) -> list[Any]:
     if column.dtype == pl.Struct:
         return column.drop_nulls().to_list()
     if column.dtype != pl.String or _share(column, r"^\{") < 0.9:
+        return []
+    if _share(column, _YOUTUBE_PIECES) >= 0.9:
         return []
     return [value for value in map(from_json, column) if isinstance(value, dict)]
 
@@ -158,17 +170,19 @@ def _strings(column: pl.Series) -> pl.Series:
 def written_texts(frame: pl.DataFrame, name: str) -> pl.Series:
     """The texts in a column, with "" for a missing one. Spans are offsets into these."""
     texts = cells(frame, name).fill_null("")
-    rows = (texts.str.starts_with("[") & texts.str.ends_with("]")).arg_true()
+    rows = texts.str.contains(_IN_PIECES).arg_true()
     return texts.scatter(rows, [*map(_joined, texts.gather(rows))]) if len(rows) else texts
 
 
 def _joined(text: str) -> str:
-    """Telegram splits a formatted text into a list of strings and of objects with a `text`."""
-    pieces = from_json(text)
+    """Telegram and YouTube split a text into strings and objects with a `text`."""
+    pieces = from_json(text if text.startswith("[") else f"[{text}]")
+    if text.startswith('{"takeoutSegments"') and pieces:
+        pieces = pieces[0]["takeoutSegments"]
     if not (isinstance(pieces, list) and any(isinstance(piece, dict) for piece in pieces)):
         return text
-    pieces = [piece.get("text") if isinstance(piece, dict) else piece for piece in pieces]
-    return (as_text("".join(pieces)) or "") if all(isinstance(p, str) for p in pieces) else text
+    pieces = [piece.get("text", "") if isinstance(piece, dict) else piece for piece in pieces]
+    return (as_text("".join(pieces)) or text) if all(isinstance(p, str) for p in pieces) else text
 
 
 def texts_to_score(frame: pl.DataFrame, name: str) -> pl.Series:

@@ -36,7 +36,7 @@ class _Mask:
     """What was hidden in one text."""
 
     def __init__(self, text: str, masked: str) -> None:
-        self._text, self._masked = text, masked
+        self._lines, self._masked = f"\n{text}\n", masked
         self._words = set(_words(text))
         runs = (text[slice(*stars.span())] for stars in re.finditer(r"\*+", masked))
         self._hidden = {markup.decode(run).strip("*") for run in runs} - {""}
@@ -53,8 +53,9 @@ class _Mask:
             return value if items == value else items
         if not isinstance(value, str):
             return value
-        if value == self._text:
-            return self._masked
+        if (start := self._lines.find(f"\n{value}\n")) >= 0:  # A text may join several fields.
+            masked = self._masked[start : start + len(value)]
+            return value if masked == value else masked
         if value.startswith(("{", "[")) and (nested := from_json(value)) is not None:
             edited = self.over(name, nested, depth + 1)
             return value if edited is nested else to_json(edited)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from statistics import mode
 
@@ -69,10 +70,11 @@ def open_delimited(source: Source, separator: str, column: str | None) -> Table:
     if dialect.separator == "\t" or (separator == "\t" and dialect.separator == _NO_SEPARATOR):
         unknown = not whole and '"' not in sample
         dialect = replace(dialect, quoted=unknown or _uses_quoting(preview(), source.name, whole))
+    grids = partial(_grids, dialect=dialect, name=source.name, regular={})
     return grid_table(
         source.name,
-        _grids(preview(), dialect, source.name, whole),
-        lambda: _grids(whole_lines(source.chunks(), source.name), dialect, source.name, True),
+        grids(preview(), whole),
+        lambda: grids(whole_lines(source.chunks(), source.name), True),
         column,
     )
 
@@ -144,28 +146,43 @@ def _needs_quotes(inside: str, text: str, commas_quoted: bool) -> bool:
 
 
 def _grids(
-    blocks: Iterable[bytes], dialect: _Dialect, name: str, whole: bool
+    blocks: Iterable[bytes],
+    whole: bool,
+    dialect: _Dialect,
+    name: str,
+    regular: dict[tuple[int, int], int],
 ) -> Iterator[pl.DataFrame]:
+    """`regular` keeps each block's `_regular_length` from the first pass for the second."""
     rest = b""
-    for block in blocks:
-        frame, rest = _parse(rest + block, dialect, name, last=False)
+    for number, block in enumerate(blocks):
+        text = rest + block
+        if (length := regular.get(key := (number, len(text)))) is None:
+            length = _regular_length(text, dialect)
+            if len(text) > _SAMPLE_LENGTH:  # A live stream has no end of small blocks.
+                regular[key] = length
+        frame, rest = _parse(text, length, dialect, name, last=False)
         check_row_length(len(rest), name)
         yield frame
     if rest and whole:
-        yield _parse(rest, dialect, name, last=True)[0]
+        yield _parse(rest, 0, dialect, name, last=True)[0]
 
 
-def _parse(text: bytes, dialect: _Dialect, name: str, *, last: bool) -> tuple[pl.DataFrame, bytes]:
-    """The whole rows in a block of lines, and what is left of it."""
+def _regular_length(text: bytes, dialect: _Dialect) -> int:
+    """How much of a block Polars can read: all but a row that is still open, or else none."""
+    if dialect.padded:
+        return 0
     rest = as_cell(text).str.replace(_regular_rows(dialect), "").cast(pl.Binary).item()
-    if (
-        len(rest) < len(text)
-        and not dialect.padded
-        and (not rest or _is_open(rest.decode(), dialect))
-    ):
+    return len(text) - len(rest) if not rest or _is_open(rest.decode(), dialect) else 0
+
+
+def _parse(
+    text: bytes, regular: int, dialect: _Dialect, name: str, *, last: bool
+) -> tuple[pl.DataFrame, bytes]:
+    """The whole rows in a block of lines, and what is left of it."""
+    if regular:
         # Polars refuses a row with more cells than expected.
         with suppress(pl.exceptions.PolarsError):
-            return _read_regular(text[: len(text) - len(rest)], dialect), rest
+            return _read_regular(text[:regular], dialect), text[regular:]
     split = _split(text.decode(), dialect, last=last)
     for row in split.stray:
         # A cell may begin with a quote mark as text, but then the row must still fit the table.

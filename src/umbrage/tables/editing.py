@@ -6,8 +6,9 @@ from typing import Any
 import polars as pl
 
 from umbrage.tables.columns import Keys, cells, split_name
+from umbrage.tables.replies import MAY_HOLD_REPLIES, without_replies
 from umbrage.tables.table import RECORD
-from umbrage.tables.values import to_json
+from umbrage.tables.values import from_json, to_json
 
 
 def with_texts(frame: pl.DataFrame, name: str, texts: pl.Series) -> pl.DataFrame:
@@ -18,6 +19,23 @@ def with_texts(frame: pl.DataFrame, name: str, texts: pl.Series) -> pl.DataFrame
     if RECORD in frame.columns:
         frame = frame.with_columns(_replaced(frame[RECORD], (top, *keys), texts))
     return frame
+
+
+def with_replies_removed(frame: pl.DataFrame) -> pl.DataFrame:
+    """The frame without the copies that JSON records hold of replies that have their own rows."""
+    if RECORD not in frame.columns:
+        return frame
+    rows = frame[RECORD].str.contains(MAY_HOLD_REPLIES.pattern).arg_true()
+    for column in frame if len(rows) else ():
+        edited = [_cell_without_replies(column.name, cell) for cell in column.gather(rows)]
+        frame = frame.with_columns(column.clone().scatter(rows, pl.Series(edited, dtype=pl.String)))
+    return frame
+
+
+def _cell_without_replies(name: str, cell: str | None) -> str | None:
+    value = from_json(cell) if cell and cell.startswith(("{", "[")) else None
+    edited = without_replies({name: value})[name]
+    return cell if edited == value else to_json(edited)
 
 
 def _replaced(column: pl.Series, keys: Keys, texts: pl.Series) -> pl.Series:

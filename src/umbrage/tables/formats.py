@@ -20,6 +20,7 @@ _ENDINGS = {
     "text": "lines",
     "log": "lines",
 }
+_NAMES = _ENDINGS | {"whatsapp": "whatsapp"}
 READ = tuple(dict.fromkeys(_ENDINGS.values()))
 WRITTEN = ("csv", "tsv", "jsonl", "parquet", "xlsx")
 SEPARATORS = {"csv": ",", "tsv": "\t"}
@@ -33,11 +34,14 @@ def format_of(path: Path) -> str | None:
 def input_format(path: Path | None, chosen: str | None) -> str:
     """The format to read a file in; None is standard input."""
     if chosen:
-        if found := _ENDINGS.get(chosen.lower().lstrip(".")):
+        if found := _NAMES.get(chosen.lower().lstrip(".")):
             return found
-        raise InputError(f"Unknown format '{chosen}'. Choose from: {', '.join(READ)}.")
+        names = ", ".join(dict.fromkeys(_NAMES.values()))
+        raise InputError(f"Unknown format '{chosen}'. Choose from: {names}.")
     if found := "lines" if path is None else format_of(path):
         return found
+    if path and path.suffix.lower() == ".js":  # Only when named: most in a folder are programs.
+        return "json"
     raise InputError(
         f"The ending of {path} is not one that Umbrage reads. "
         f"Save it as, or name with --format, one of: {', '.join(READ)}."

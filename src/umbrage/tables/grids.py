@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from umbrage.errors import InputError
-from umbrage.tables.names import is_text_name, name_key, unique_names
+from umbrage.tables.names import has_heading_word, is_text_name, name_key, unique_names
 from umbrage.tables.table import Layout, Table, without_empty_rows
 
 SAMPLE_ROWS = 200
@@ -91,9 +91,10 @@ def is_name(cell: str, words: int = 2) -> bool:
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row is like those below it, rather than a row of names."""
     if extent(row) == 1:
-        return not is_name(row[0])
+        # In doubt it is a row: a heading judged as a text does less harm than a text not judged.
+        return not (len(row[0].split()) <= 2 and has_heading_word(row[0]))
     others = [other for other in below if list(other) != list(row)]
-    alike = False
+    alike, headed = False, any(map(has_heading_word, row))
     for at, cell in enumerate(row):
         under = {other[at].strip().casefold() for other in others if at < len(other)}
         if under and all(map(_NUMBER_OR_DATE.fullmatch, under)) and cell.strip():
@@ -102,6 +103,8 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
             alike = True
         elif cell.strip() and not is_text_name(cell):
             alike |= cell.strip().casefold() in under or not is_name(cell, words=4)
+            above_phrases = any(not is_name(other) for other in under)
+            alike |= above_phrases and not headed and len(cell.split()) > 1 and not cell.istitle()
     return alike
 
 

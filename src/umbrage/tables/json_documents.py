@@ -4,6 +4,8 @@ import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import repeat
 from typing import Any, NoReturn
 
 from umbrage.errors import InputError
@@ -11,6 +13,9 @@ from umbrage.tables.sources import check_row_length
 from umbrage.tables.values import SpelledFloat
 
 DECODER = json.JSONDecoder(parse_float=SpelledFloat)
+_COMMA = re.compile(r"\s*,\s*")
+# Twitter's archive has its lists in scripts: "window.YTD.tweets.part0 = [".
+_ASSIGNMENT = re.compile(r"window\.[\w.]+\s*=")
 _NOT_SPACE = re.compile(r"\S")
 # A number, word or escape that a chunk's end cuts short looks wrong no further back than this.
 _CUT_LENGTH = 16
@@ -33,6 +38,8 @@ class Document:
         self._chunks, self._name = codecs.iterdecode(chunks, "utf-8"), name
         self._text, self._at, self._line = "", 0, 1
         self.roots = 0
+        if self._peek() and (script := _ASSIGNMENT.match(self._text, self._at)):
+            self._at = script.end()
 
     def values(self) -> Iterator[Record]:
         """Each top-level value, with its text."""
@@ -52,7 +59,9 @@ class Document:
         if self._take("["):
             name = ".".join(path)
             for _ in self._until("]"):
-                yield name, self._value()
+                yield from zip(repeat(name), self._run())
+                if self._peek() != "]":
+                    yield name, self._value()
         elif self._take("{"):
             for _ in self._until("}"):
                 key, _text = self._value()
@@ -61,6 +70,17 @@ class Document:
                 yield from self._walk((*path, key))
         else:
             self._value()
+
+    def _run(self) -> Iterator[Record]:
+        """A list's items, quickly, for as long as they are whole and a comma follows each."""
+        text = self._text
+        with suppress(ValueError, RecursionError):  # `_value` reads on, or says what is wrong.
+            while True:
+                value, end = DECODER.raw_decode(text, start := self._at)
+                if not (comma := _COMMA.match(text, end)):
+                    return
+                self._at = comma.end()
+                yield value, text[start:end]
 
     def _until(self, closer: str) -> Iterator[None]:
         while not self._take(closer):

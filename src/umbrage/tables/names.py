@@ -9,6 +9,17 @@ _TEXT_WORDS = "text|comment|tweet|message|msg|body|content|post|review|sentence|
 _TEXT_NAME = re.compile(
     rf"(full|raw|original|user|chat)?({_TEXT_WORDS})s?(text|body|content|original|display|html)?"
 )
+# What a post or a picture says. None of these is obviously a table's one text.
+HEADLINES = ("title", "selftext", "subject", "description", "caption")
+# A site's export often has one text twice; the plain copy is the one to read.
+SECOND_COPY = re.compile("display|html", re.IGNORECASE)
+# Words that headings have and that short comments seldom do.
+_HEADING = re.compile(
+    rf"\b({_TEXT_WORDS}|{'|'.join(HEADLINES)}|feedback|response|answer|question|remark|note|input"
+    r"|id|name|user|author|date|time|timestamp|label|column|kommentar|commentaire|comentario"
+    r"|nachricht|texte|texto)s?\b|\A[a-z]+(_[a-z0-9]+)+\Z",
+    re.IGNORECASE,
+)
 
 
 def name_key(name: str) -> str:
@@ -23,6 +34,10 @@ def is_text_name(name: str) -> bool:
 def has_text_word(name: str) -> bool:
     """Looser than `is_text_name`: `html_body` and `cleanedText` count, `post_url` does not."""
     return is_text_name(name) or bool(re.search(f"({_TEXT_WORDS}|html)$", name_key(name)))
+
+
+def has_heading_word(cell: str) -> bool:
+    return has_text_word(cell) or bool(_HEADING.search(cell))
 
 
 def unique_names(header: Iterable[str]) -> list[str]:

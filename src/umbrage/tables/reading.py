@@ -1,6 +1,5 @@
 """Opening a file in any format."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
@@ -8,12 +7,11 @@ import polars as pl
 from umbrage.errors import InputError
 from umbrage.tables.delimited import open_delimited
 from umbrage.tables.formats import SEPARATORS, input_format
-from umbrage.tables.grids import is_name
-from umbrage.tables.names import is_text_name
+from umbrage.tables.lines import open_lines, text_format
 from umbrage.tables.parquet import open_parquet
 from umbrage.tables.records import open_records
-from umbrage.tables.sources import FileSource, Source, as_cell, whole_lines
-from umbrage.tables.table import RECORD, Layout, Table, without_empty_rows
+from umbrage.tables.sources import FileSource, Source
+from umbrage.tables.table import RECORD, Table
 
 
 def read_table(
@@ -64,30 +62,16 @@ def open_table(
 def file_format(path: Path, chosen: str | None) -> str:
     format = input_format(path, chosen)
     if format == "lines" and not chosen:
-        # Spreadsheets save tab-separated tables as .txt.
-        start = next(FileSource(path, str(path)).preview(), b"").partition(b"\n")[0]
-        header = start.decode(errors="replace").split("\t")
-        if len(header) > 1 and any(map(is_text_name, header)) and all(map(is_name, header)):
-            return "tsv"
+        return text_format(FileSource(path, str(path)))
     return format
 
 
 def open_text(source: Source, format: str, sheet: str | None, column: str | None) -> Table:
     if format in SEPARATORS:
         return open_delimited(source, SEPARATORS[format], column)
-    if format == "lines":
-        rows = sum(map(len, _lines(source.preview(), source.name)))
-        return Table(
-            Layout({"text": pl.String()}), lambda: _lines(source.chunks(), source.name), rows
-        )
+    if format in ("lines", "whatsapp"):
+        return open_lines(source, format == "whatsapp")
     try:
         return open_records(source, format == "jsonl", sheet, column)
     except RecursionError as error:
         raise InputError(f"{source.name} is nested too deeply.") from error
-
-
-def _lines(chunks: Iterable[bytes], name: str) -> Iterator[pl.DataFrame]:
-    for block in whole_lines(chunks, name):
-        lines = as_cell(block.replace(b"\r", b"\n")).str.split("\n").explode()
-        if len(frame := without_empty_rows(lines.to_frame())):
-            yield frame

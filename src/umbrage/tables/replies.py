@@ -5,15 +5,18 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from umbrage.tables.json_documents import Record
-from umbrage.tables.names import is_text_name
+from umbrage.tables.names import HEADLINES, is_text_name
 from umbrage.tables.values import to_json
+
+# The key that a reply gets as a row: how many of the messages above it it hangs from.
+DEPTH = "reply_depth"
 
 # Other lists with a `text` in them, such as Slack's blocks, are pieces of the record's own.
 _LISTS = "replies|comments|children|messages|posts|answers|responses|tweets|reviews"
 _LIST_NAME = re.compile(rf"(?:{_LISTS})\Z", re.IGNORECASE)
-_MAY_HOLD_ONE = re.compile(r":\s*\[\s*\{")
-# A ticket or a post is a row in its own right, whatever comments hang from it.
-_HEADLINES = ("title", "subject", "description")
+# Where a site's API lists a page of results.
+_PAGES = ("data", "items", "results", "statuses")
+MAY_HOLD_REPLIES = re.compile(r'[sSnNa]"\s*:\s*\[\s*\{')
 
 
 def has_text(value: object, column: str | None, also: tuple[str, ...] = ()) -> bool:
@@ -21,7 +24,8 @@ def has_text(value: object, column: str | None, also: tuple[str, ...] = ()) -> b
     wanted = column and column.split(".")[-1].casefold()
     return isinstance(value, dict) and any(
         (
-            isinstance(inner, str)
+            # Telegram's `text` may be a list of pieces.
+            (isinstance(inner, str) or (key == "text" and isinstance(inner, list)))
             and (key.casefold() == wanted if wanted else is_text_name(key) or key in also)
         )
         or has_text(inner, column, also)
@@ -29,55 +33,82 @@ def has_text(value: object, column: str | None, also: tuple[str, ...] = ()) -> b
     )
 
 
-def is_only_a_holder(value: object, column: str | None) -> bool:
-    return not has_text(value, column, _HEADLINES)
-
-
 def empty_list(value: object, column: str | None) -> str | None:
     """The list that would hold the messages, if this is the export of a channel with none."""
-    if not (isinstance(value, dict) and is_only_a_holder(value, column)):
+    if not isinstance(value, dict) or has_text(value, column, HEADLINES):
         return None
     empty = (key for key, inner in value.items() if inner == [])
-    return next((key for key in empty if key == "items" or _LIST_NAME.search(key)), None)
+    return next((key for key in empty if key in _PAGES or _LIST_NAME.search(key)), None)
 
 
-def inner_lists(record: Record) -> list[str]:
-    """For each message nested in a record, the name of its list."""
-    value, text = record
-    if not _MAY_HOLD_ONE.search(text):
-        return []
-    return [name for name, item in _inner_items(value) if has_text(item, None)]
+def has_replies(value: object) -> bool:
+    return any(_is_message(item, None) for item in _inner_items(value))
 
 
-def inner_records(records: Iterable[Record | None], name: str) -> Iterator[Record | None]:
-    """The objects in every list called `name`, however deep, each before its own replies."""
+def are_holders(sample: Iterable[Record], column: str | None) -> bool:
+    """Whether records are chats or pages of results, which only hold the messages."""
+    # A ticket or a post is a row in its own right, whatever comments hang from it.
+    return not any(has_text(value, column, HEADLINES) for value, _ in sample)
+
+
+def with_replies(
+    records: Iterable[Record | None], column: str | None, holders: bool
+) -> Iterator[Record | None]:
+    """Each record, and after it each message in it. Mere `holders` are left out."""
     for record in records:
-        if record is None:
-            yield None
-            continue
-        for item in (item for key, item in _inner_items(record[0]) if key == name):
-            own = _without(item, name)
-            yield own, to_json(own)
+        if record and MAY_HOLD_REPLIES.search(record[1]):
+            own_row = not (holders and are_holders([record], column))
+            inner = list(_messages(record[0], column, int(own_row)))
+            yield from [record, *inner] if own_row or not inner else inner
+        else:
+            yield record
 
 
-def _inner_items(value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+def _messages(value: Any, column: str | None, depth: int) -> Iterator[Record]:
+    """The messages in a record, each before its own replies. Its nearest are at `depth`."""
+    lists = [value.get(key) for key in _PAGES] if isinstance(value, dict) and not depth else []
+    page = [i for found in lists if isinstance(found, list) for i in found if has_text(i, column)]
     # A stack, since a thread of replies may be deeper than Python's recursion.
-    stack: list[tuple[str, Any]] = [("", value)]
+    stack = [(item, depth) for item in reversed(page or _inner_items(value))]
     while stack:
-        name, value = stack.pop()
-        if isinstance(value, list):
-            stack += [(name, item) for item in reversed(value)]
-        elif isinstance(value, dict):
-            if _LIST_NAME.search(name):
-                yield name, value
-            stack += [(k if isinstance(v, list) else "", v) for k, v in reversed(value.items())]
+        item, depth = stack.pop()
+        if _is_message(item, column):
+            own = without_replies(item) | ({DEPTH: depth} if depth and DEPTH not in item else {})
+            yield own, to_json(own)
+            depth += 1
+        stack += [(inner, depth) for inner in reversed(_inner_items(item))]
 
 
-def _without(value: Any, name: str) -> Any:
-    """The object with its lists called `name` emptied, as their items are rows too."""
+def _is_message(item: object, column: str | None) -> bool:
+    return has_text(item, None, HEADLINES) or has_text(item, column)
+
+
+def _inner_items(value: Any) -> list[dict[str, Any]]:
+    """The objects in the lists of messages nearest to `value`."""
+    if isinstance(value, list):
+        return [item for inner in value for item in _inner_items(inner)]
+    found: list[dict[str, Any]] = []
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        if is_list_of_messages(key, inner):
+            found += [item for item in inner if isinstance(item, dict)]
+        elif isinstance(inner, dict | list):
+            found += _inner_items(inner)
+    return found
+
+
+def is_list_of_messages(key: str, value: object) -> bool:
+    return isinstance(value, list) and bool(_LIST_NAME.search(key))
+
+
+def without_replies(value: Any) -> Any:
+    """The object without the messages in its lists, as those are rows of their own."""
+    if isinstance(value, list):
+        return list(map(without_replies, value))
     if not isinstance(value, dict):
         return value
     return {
-        key: [] if key == name and isinstance(inner, list) else _without(inner, name)
+        key: [item for item in inner if not (_is_message(item, None) or has_replies(item))]
+        if is_list_of_messages(key, inner)
+        else without_replies(inner)
         for key, inner in value.items()
     }

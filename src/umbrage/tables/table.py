@@ -12,9 +12,6 @@ from umbrage.errors import InputError
 # the columns before it, and lets JSON go out as it came in: absent keys, big numbers, mixed types.
 RECORD = "\0record"
 
-# Rows that are built one by one in Python are gathered in batches of this many.
-BATCH_ROWS = 5_000
-
 
 @contextmanager
 def polars_errors(problem: str) -> Iterator[None]:
@@ -53,14 +50,12 @@ class Table:
         batches: Reads the rows, from the start at each call.
         rows: How many there are; for a pipe, how many had arrived when it was opened.
         part: The workbook's sheet, or the JSON document's list, that holds them.
-        nested: The lists of messages inside the rows, which are not rows, and their sizes.
     """
 
     layout: Layout
     batches: Callable[[], Iterator[pl.DataFrame]]
     rows: int
     part: str | None = None
-    nested: Mapping[str, int] = field(default_factory=dict)
 
     def first_batch(self) -> pl.DataFrame:
         empty = pl.DataFrame(schema=self.layout.schema)

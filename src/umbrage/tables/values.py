@@ -3,12 +3,15 @@
 import datetime as dt
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from types import NoneType
 from typing import Any
 
 import polars as pl
 
 _INT64 = range(-(2**63), 2**63)
 _EXACT_IN_A_FLOAT = range(-(2**53), 2**53)
+_PLAIN_TYPES = {str: pl.String(), int: pl.Int64(), bool: pl.Boolean()}
 _SHARED_TYPES: dict[frozenset[str], pl.DataType] = {
     frozenset({"bool"}): pl.Boolean(),
     frozenset({"int"}): pl.Int64(),
@@ -34,8 +37,8 @@ class SpelledFloat(float):
 
 def to_json(value: object) -> str:
     """JSON that is valid UTF-8 even if a string holds half of a surrogate pair."""
-    text = json.dumps(value, ensure_ascii=False, default=_not_json)
-    return text.encode(errors="backslashreplace").decode()
+    text = _ENCODER.encode(value)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def from_json(text: str | None) -> Any:
@@ -50,6 +53,9 @@ def _not_json(value: object) -> str:
     return value.hex() if isinstance(value, bytes) else str(value)
 
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_not_json)
+
+
 def as_text(value: object) -> str | None:
     if isinstance(value, str):
         # Exports cut texts in the middle of an emoji, and UTF-8 cannot hold the half.
@@ -57,6 +63,24 @@ def as_text(value: object) -> str | None:
     if isinstance(value, bool | dict | list):
         return to_json(value)
     return None if value is None else str(value)
+
+
+def as_texts(name: str, values: list[Any]) -> pl.Series:
+    """`as_text` of each value. Polars takes the commonest columns whole."""
+    types = set(map(type, values)) - {NoneType}
+    if types in ({str}, {int}, {bool}):
+        # It refuses half a surrogate pair, and a number of very many digits.
+        with suppress(ValueError, TypeError, OverflowError):
+            return pl.Series(name, values, _PLAIN_TYPES[types.pop()]).cast(pl.String)
+    return pl.Series(name, map(as_text, values), pl.String)
+
+
+def kinds_of(values: list[Any]) -> set[str]:
+    """`kind` of each value but None, from one of each type and the extremes of the integers."""
+    examples = dict(zip(map(type, values), values, strict=True))
+    whole = [value for value in values if type(value) is int] if int in examples else []
+    extremes = (min(whole), max(whole)) if whole else ()
+    return {kind(value) for value in (*examples.values(), *extremes) if value is not None}
 
 
 def kind(value: object) -> str:
@@ -89,6 +113,11 @@ def _parse(column: pl.Series, dtype: pl.DataType) -> pl.Series:
     if dtype == pl.Date:
         return column.str.to_date("%F")
     return column.str.to_time("%T%.f") if dtype == pl.Time else column.cast(dtype)
+
+
+def as_bytes(texts: pl.Series) -> bytes:
+    """The texts end to end, in UTF-8."""
+    return texts.str.join("").cast(pl.Binary).item()
 
 
 def as_strings(column: pl.Series) -> pl.Series:

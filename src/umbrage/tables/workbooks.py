@@ -1,7 +1,6 @@
 """Reading one sheet of an xlsx workbook."""
 
 import datetime as dt
-import gc
 import re
 import warnings
 import zipfile
@@ -20,34 +19,38 @@ from openpyxl import load_workbook
 from umbrage.errors import InputError
 from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table
 from umbrage.tables.names import listed, name_key
-from umbrage.tables.table import BATCH_ROWS, Table
+from umbrage.tables.table import Table
 from umbrage.tables.values import as_text, kind, shared_types
 
 # A workbook keeps its texts in one list, which has to be in memory to read any row.
 MAX_TEXT_BYTES = 100_000_000
+_BATCH_ROWS = 10_000
 _BATCH_LENGTH = 1 << 21
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, SyntaxError, TypeError)
 
 
 def open_workbook(path: Path, name: str, sheet: str | None, column: str | None) -> Table:
-    with _workbook(path, name, formulas=True) as book:
-        title = _choose_sheet(book, name, sheet, column)
+    """Read a sheet. That is slow, so it is done once, and the rows are kept, compressed."""
     # The kinds of value in each column, with the last row that had each.
     kinds: defaultdict[int, dict[str, int]] = defaultdict(dict)
     seen = 0
 
-    def noting_kinds() -> Iterator[list[Any]]:
+    def noting_kinds(rows: Iterable[list[Any]]) -> Iterator[list[str]]:
         nonlocal seen
-        for seen, row in enumerate(_rows(path, name, title), 1):
-            for at, value in enumerate(row):
-                if value not in (None, ""):
-                    kinds[at][kind(value)] = seen
-            yield row
+        for values in rows:
+            if "".join(texts := _texts(values)).strip():
+                seen += 1
+                for at, value in enumerate(values):
+                    if texts[at]:
+                        kinds[at][kind(value)] = seen
+                yield texts
 
-    table = grid_table(
-        name, _grids(noting_kinds()), lambda: _grids(_rows(path, name, title)), column
-    )
+    with _workbook(path, name, formulas=True) as book:
+        title = _choose_sheet(book, name, sheet, column)
+        grids = _grids(noting_kinds(_rows(book[title], path, name)))
+        kept = [frame.write_ipc(None, compression="zstd").getvalue() for frame in grids]
+    table = grid_table(name, map(pl.read_ipc, kept), lambda: map(pl.read_ipc, kept), column)
     below_header = {
         heading: [found for found, row in kinds[at].items() if row > seen - table.rows]
         for at, heading in enumerate(table.layout.schema)
@@ -69,8 +72,6 @@ def _workbook(path: Path, name: str, *, formulas: bool) -> Iterator[Any]:
                     f"{name} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, the limit for "
                     "a workbook. Save it as CSV, which has no limit."
                 )
-            if size > MAX_TEXT_BYTES / 10:
-                gc.collect()  # The texts of the last pass are held in a reference cycle.
             with closing(load_workbook(file, read_only=True, data_only=not formulas)) as book:
                 yield book
         except InputError:
@@ -106,22 +107,22 @@ def _cells(sheet: Any) -> Iterator[Any]:
     return sheet.iter_rows()
 
 
-def _rows(path: Path, name: str, title: str) -> Iterator[list[Any]]:
-    """A sheet's non-empty rows. A formula gives its saved result, or else its own text."""
-    with (
-        closing(_results(path, name, title)) as results,
-        _workbook(path, name, formulas=True) as book,
-    ):
-        for number, row in enumerate(_cells(book[title])):
-            if any(cell.data_type == "f" for cell in row):
+def _rows(sheet: Any, path: Path, name: str) -> Iterator[list[Any]]:
+    """A sheet's rows. A formula gives its saved result, or else its own text."""
+    with closing(_results(path, name, sheet.title)) as results:
+        for number, row in enumerate(_cells(sheet)):
+            if "f" in [cell.data_type for cell in row]:
                 saved = next(cells for at, cells in results if at == number)
                 row = [
-                    cell if result.value is None and result.data_type != "str" else result
+                    cell if _has_no_result(result) else result
                     for cell, result in zip(row, saved, strict=True)
                 ]
-            values = [_value(cell) for cell in row]
-            if extent(_texts(values)):
-                yield values
+            yield list(map(_value, row))
+
+
+def _has_no_result(cell: Any) -> bool:
+    """A text that begins with "=" or "-" becomes a formula in error when a sheet takes it in."""
+    return cell.value == "#NAME?" or (cell.value is None and cell.data_type != "str")
 
 
 def _results(path: Path, name: str, title: str) -> Generator[tuple[int, Any], None, None]:
@@ -133,11 +134,11 @@ def _value(cell: Any) -> Any:
     """What a cell means to the person who sees it."""
     value = getattr(cell.value, "text", cell.value)  # An array formula is an object.
     if isinstance(value, str):
-        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
+        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value) if "_x" in value else value
     if isinstance(value, dt.datetime):
         timeless = value.time() == dt.time() and "h" not in cell.number_format.lower()
         return value.date() if timeless else value
-    if type(value) is int and re.fullmatch("00+", cell.number_format):
+    if type(value) is int and cell.has_style and re.fullmatch("00+", cell.number_format):
         return str(value).zfill(len(cell.number_format))
     return value
 
@@ -146,12 +147,13 @@ def _texts(values: Iterable[Any]) -> list[str]:
     return [as_text(value) or "" for value in values]
 
 
-def _grids(rows: Iterable[list[Any]]) -> Iterator[pl.DataFrame]:
+def _grids(rows: Iterable[list[str]]) -> Iterator[pl.DataFrame]:
     batch, length = [], 0
-    for row in map(_texts, rows):
+    for row in rows:
         batch.append(row)
         length += len(row) + sum(map(len, row))
-        if len(batch) == BATCH_ROWS or length > _BATCH_LENGTH:
+        if len(batch) == _BATCH_ROWS or length > _BATCH_LENGTH:
             yield grid(batch)
             batch, length = [], 0
-    yield grid(batch)
+    if batch:
+        yield grid(batch)

@@ -15,11 +15,12 @@ from typing import BinaryIO
 import polars as pl
 from polars.io.plugins import register_io_source
 
+from umbrage.tables import sheets
 from umbrage.tables.atomic import atomic_output
 from umbrage.tables.formats import SEPARATORS, output_format
 from umbrage.tables.formulas import defuse
 from umbrage.tables.table import RECORD, Layout, polars_errors
-from umbrage.tables.values import as_strings, to_json, with_types
+from umbrage.tables.values import as_bytes, as_strings, to_json, with_types
 
 _SIZE_BYTES = 8
 _ROW_GROUP_ROWS = 50_000
@@ -35,8 +36,6 @@ class Writer:
 
     def check_size(self, rows: int) -> None:
         if self.format == "xlsx":
-            from umbrage.tables import sheets
-
             sheets.check_size(rows, len(self.layout.schema))
 
     def start(self, spool: BinaryIO) -> None:
@@ -56,10 +55,9 @@ class Writer:
         else:
             batch = with_types(batch.drop(RECORD, strict=False), self.layout.types)
             if self.format == "xlsx":
-                from umbrage.tables import sheets
-
                 sheets.check_cells(batch)
-            buffer = batch.write_ipc(None, compression="lz4").getbuffer()
+            # Compressing the spool would take as long as making the file from it.
+            buffer = batch.write_ipc(None, compat_level=pl.CompatLevel.oldest()).getbuffer()
             spool.write(len(buffer).to_bytes(_SIZE_BYTES))
             spool.write(buffer)
 
@@ -72,8 +70,6 @@ class Writer:
             with finished.open("wb") as file, polars_errors("Could not write the Parquet file"):
                 rows.sink_parquet(file, compression_level=1, row_group_size=_ROW_GROUP_ROWS)
         elif self.format == "xlsx":
-            from umbrage.tables import sheets
-
             sheets.write(finished, self.layout.header, _spooled(spool))
         else:
             return spool
@@ -99,7 +95,7 @@ class Writer:
         else:
             added = _json_objects(batch[:, batch.get_column_index(RECORD) + 1 :])
             lines = batch[RECORD].str.strip_suffix("}") + "," + added.str.strip_prefix("{")
-        return (lines + "\n").str.join("").cast(pl.Binary).item()
+        return as_bytes(lines + "\n")
 
 
 def _json_objects(frame: pl.DataFrame) -> pl.Series:

@@ -1,0 +1,124 @@
+"""Each row's text: that of the text column, unless the row keeps its text somewhere else."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from umbrage.tables.columns import cells, written_texts
+from umbrage.tables.names import HEADLINES, SECOND_COPY, is_text_name, name_key
+from umbrage.tables.replies import is_list_of_messages
+from umbrage.tables.table import RECORD
+from umbrage.tables.values import as_text, from_json
+
+# Twitter cuts `text` short, and has the whole of it in one of these.
+_IN_FULL = (
+    "text",
+    "full_text",
+    "extended_tweet.full_text",
+    "note_tweet.text",
+    "retweeted_status.text",
+    "retweeted_status.full_text",
+    "retweeted_status.extended_tweet.full_text",
+)
+# What stands under such a key was not written as part of this message.
+_NOT_ITS_OWN = re.compile(
+    r"(?:\A|[._])(?:user|author|member|owner|profile|sender|from|mention|reaction|channel|guild"
+    r"|room|quote|referenc|repl(?:y|ied)_?to|in_?reply|parent|previous)[^.]*\.",
+    re.IGNORECASE,
+)
+# Bots and shared pictures have their words here, whether or not other messages do.
+_ATTACHED = re.compile("embeds|attachments|blocks|caption")
+_NOT_WORDING = re.compile(
+    r"(?:\b|_)(?:id|by|from)\Z|(?:name|user|author|actor|type)\Z", re.IGNORECASE
+)
+_WORDING = re.compile(r"(?:\A|\s)[^\W\d_]{2,}[!?.,]*(?:\s|\Z)")
+_SAMPLE_ROWS = 200
+_MAX_DEPTH = 8
+
+
+class TextFinder:
+    """Finds the texts in the batches of a table that begins with `first`.
+
+    A column that the user `named` is meant strictly: no fuller copy is preferred to it, and no
+    field that records have beside it stands in for it.
+    """
+
+    def __init__(self, first: pl.DataFrame, column: str, named: bool) -> None:
+        self._column = column
+        prefix, dot, last = column.rpartition(".")
+        endings = _IN_FULL if last in _IN_FULL and not named else ()
+        self._copies = [prefix + dot + ending for ending in endings if ending != last]
+        # A field that stands beside the text, such as a video's title, is context.
+        self._context: set[str] = set()
+        if RECORD in first.columns:
+            records = first[RECORD].filter(written_texts(first, column) != "").head(_SAMPLE_ROWS)
+            self._context = {
+                name
+                for record in records
+                for name, _ in _strings(from_json(record))
+                if named or not (is_text_name(_last(name)) or _ATTACHED.search(name))
+            }
+
+    def elsewhere(self, batch: pl.DataFrame, own: pl.Series) -> pl.Series:
+        """The text of each row for which that is not `own`, the column's; null for the others."""
+        found = own.clear(len(own))
+        for name in self._copies:
+            if (copy := _field(batch, name)) is not None:
+                longer = copy.str.len_chars() > found.fill_null(own).str.len_chars()
+                found = copy.zip_with(longer.fill_null(False), found)
+        if RECORD in batch.columns and len(rows := ((own == "") & found.is_null()).arg_true()):
+            absent = cells(batch[rows], self._column).is_null()
+            texts = map(self._other_text, batch[RECORD].gather(rows), absent)
+            found.scatter(rows, pl.Series(texts, dtype=pl.String))
+        return found
+
+    def _other_text(self, record: str, absent: bool) -> str | None:
+        """A record's fields that are named as texts, or else read like them, one to a line."""
+        fields = [field for field in _strings(from_json(record)) if field[0] not in self._context]
+        named = [field for field in fields if self._is_text(_last(field[0]))]
+        plain = [field for field in named if not SECOND_COPY.search(field[0])]
+        chosen = plain or named or [field for field in fields if absent and _is_wording(*field)]
+        return as_text("\n".join(dict.fromkeys(text for _, text in chosen))) or None
+
+    def _is_text(self, key: str) -> bool:
+        return is_text_name(key) or name_key(key) in (*HEADLINES, name_key(_last(self._column)))
+
+
+def _is_wording(name: str, text: str) -> bool:
+    """Whether a string has words in it, and is no id, link, date or person's name."""
+    return not _NOT_WORDING.search(name) and bool(_WORDING.search(text))
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _strings(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    """The strings in a record that are its own, with their dotted names."""
+    if isinstance(value, str):
+        if value.strip() and not _NOT_ITS_OWN.search(name):
+            yield name, value
+    elif isinstance(value, list) and depth < _MAX_DEPTH:
+        for item in value:
+            if not (isinstance(item, dict) and is_list_of_messages(name, value)):
+                yield from _strings(item, name, depth + 1)
+    elif isinstance(value, dict) and depth < _MAX_DEPTH:
+        for key, inner in value.items():
+            yield from _strings(inner, f"{name}.{key}" if name else key, depth + 1)
+
+
+def _field(batch: pl.DataFrame, name: str) -> pl.Series | None:
+    """A field's strings, if the table may have it: as a column, in a struct, or in JSON text."""
+    top, *keys = [name] if name in batch.columns else name.split(".")
+    column = batch.get_column(top, default=None)
+    while column is not None and keys and column.dtype == pl.Struct:
+        column = column.struct.unnest().get_column(keys.pop(0), default=None)
+    if column is None or column.dtype != pl.String:
+        return None
+    if not keys:
+        return column
+    if not column.str.contains(f'"{keys[0]}"', literal=True).any():
+        return None
+    return column.str.json_path_match("$" + "".join(f"['{key}']" for key in keys))
