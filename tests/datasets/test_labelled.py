@@ -35,6 +35,8 @@ def offensive(data, **options):
         ("not ok", "ok"),
         ("OFFENSE", "OTHER"),
         ("sexism", "none"),
+        ("ｔｏｘｉｃ", "０"),
+        ("100 %", "0%"),
     ],
 )
 def test_labels_are_read_as_people_write_them(pair):
@@ -71,6 +73,20 @@ def test_an_unclear_label_is_asked_for(heading, values):
     with pytest.raises(InputError, match="--positive"):
         read_labelled(data)
     assert offensive(data, positive=values[0].upper()) == [1, 0]
+
+
+@pytest.mark.parametrize("slip", ["toxc", "#DIV/0!", "7"])
+def test_a_stray_label_is_pointed_out(slip):
+    with pytest.raises(InputError, match=f"'{slip}' in row 11"):
+        read_labelled(table(label=["toxic", "ok"] * 5 + [slip]))
+
+
+@pytest.mark.parametrize("mark", ["x", "1", "yes"])
+def test_blanks_beside_ticks_are_harmless_only_when_told(mark):
+    data = table(offensive=[mark, "", None])
+    with pytest.raises(InputError, match="--positive"):
+        read_labelled(data)
+    assert offensive(data, positive=mark) == [1, 0, 0]
 
 
 def test_positive_takes_several_labels_but_no_unknown_one():
@@ -194,6 +210,8 @@ def test_training_needs_enough_of_each_class():
         (table(label=["", None]), {"label_column": "label"}, "blank"),
         (table(a=[1, 0], b=[0, 1]), {}, "--label-column"),
         ({"text": ["a b"], "label": [1, 0]}, {}, "of one length"),
+        ({"text": ["a b", "c d"]}, {}, "Add a column 'label'"),
+        ({"text": ["", " "], "label": [1, 0]}, {}, "has no text"),
         ({"text": [], "label": []}, {}, "no rows"),
     ],
 )

@@ -11,6 +11,7 @@ import pytest
 
 from umbrage.datasets import read_labelled
 from umbrage.detector.verdicts import Verdicts
+from umbrage.evaluation.predictions import read_predictions
 from umbrage.models.manifest import Source
 from umbrage.results import STATUSES
 
@@ -133,6 +134,16 @@ def test_outside_answers_are_matched_by_id(evaluate, tmp_path, content):
     assert found["unjudged"] == 4
 
 
+def test_ids_that_pandas_wrote_as_floats_still_match(tmp_path):
+    (tmp_path / "theirs.csv").write_text("id,prediction\n2.0,OFF\n1.0,NOT\n", encoding="utf-8")
+    answers = read_predictions(tmp_path / "theirs.csv", pl.Series(["1", "2"]))
+    assert answers.classes["a"].tolist() == [0, 1]
+
+
+def test_a_page_is_not_written_under_another_formats_name(umbrage, data):
+    assert ".html" in umbrage("evaluate", data, "--report", "report.pdf").err
+
+
 def test_confidence_in_a_label_is_not_taken_for_a_score(umbrage, data, tmp_path):
     content = "id,label,score\nr1,toxic,0.8\nr4,ok,0.99\nr5,ok,0.6\n"
     (tmp_path / "theirs.csv").write_text(content, encoding="utf-8")
@@ -145,6 +156,7 @@ def test_confidence_in_a_label_is_not_taken_for_a_score(umbrage, data, tmp_path)
         ("id,prediction\nr1,OFF\nr1,NOT\n", "more than once"),
         ("id,prediction\nx,OFF\ny,NOT\n", "No id in"),
         ("name,prediction\nr1,OFF\nr2,NOT\n", "needs a column 'id'"),
+        ("prediction\ntrue\nfalse\ntrue\n", "needs a column 'id'"),
         ("id,score\nr1,87\nr2,3\n", "from 0 to 1"),
     ],
 )
@@ -176,9 +188,11 @@ def test_no_text_leaves_the_texts_out(evaluate, tmp_path):
     assert "r3" in page and "secret" not in page
 
 
-@pytest.mark.parametrize("option", ["--report", "--save-predictions"])
-def test_outputs_replace_a_file_only_by_force_and_never_the_data(umbrage, data, option):
-    before, old = data.read_bytes(), data.with_name("old.csv")
+@pytest.mark.parametrize(
+    ("option", "name"), [("--report", "a.html"), ("--save-predictions", "a.csv")]
+)
+def test_outputs_replace_a_file_only_by_force_and_never_the_data(umbrage, data, option, name):
+    before, old = data.read_bytes(), data.with_name(name)
     old.write_bytes(b"mine")
     assert "--force" in umbrage("evaluate", data, option, old).err
     assert "is an input" in umbrage("evaluate", data, option, "data.csv", "--force").err

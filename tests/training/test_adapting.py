@@ -113,15 +113,17 @@ def test_rows_that_the_base_has_learned_are_not_checked(own_rules, tmp_path, cap
     assert same.calibration == load_model(own_rules).manifest.calibration
 
     new = community(["see you at the {}"], ["cheats for the {}"]).join(old, "text", "anti")
-    for base in (own_rules, tmp_path / "same"):
-        grown = train(
-            pl.concat([old, new]), tmp_path / "m", force=True, **settings | {"base": base}
-        )
-        change = grown.manifest.metrics["change"]
-        assert len(new) - 4 <= change["gain"]["rows"] <= len(new)
-        assert change["learned_before"] + change["gain"]["rows"] == len(old) + len(new)
-    unrelated = train(new, tmp_path / "new", **settings).manifest.metrics["change"]
-    assert unrelated["gain"]["rows"] == len(new)
+    for number, parts in enumerate([(old, new), (new, old)]):
+        change = train(pl.concat(parts), tmp_path / f"{number}", **settings).manifest.metrics[
+            "change"
+        ]
+        assert (change["learned_before"], change["gain"]["rows"]) == (len(old), len(new))
+    assert "flatter" not in capsys.readouterr().err
+    train(pl.concat([old.head(-1), new]), tmp_path / "edited", **settings)
+    assert "Shared rows flatter" in capsys.readouterr().err
+
+    train(old, tmp_path / "vote", "vote", members=[str(own_rules), "fast"])
+    assert capsys.readouterr().err.count("has learned validation rows") == 1
 
 
 def test_it_says_so_when_the_model_is_no_better(tmp_path, capsys):

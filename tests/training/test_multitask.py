@@ -12,7 +12,6 @@ from umbrage.networks.encoder import EncoderClassifier
 from umbrage.text import clean
 from umbrage.training import train
 from umbrage.training.export import export_encoder, float_logits, rebuild_encoder
-from umbrage.training.learned import LEARNED
 
 TEXTS = [
     "you are a moron",
@@ -37,7 +36,7 @@ def test_it_learns_all_three_levels(tiny_model):
 
 def test_the_folder_holds_no_path_no_text_and_no_leftovers(tiny_model, tiny_encoder):
     files = {path.name: path.read_bytes() for path in tiny_model.iterdir()}
-    assert set(files) == {"manifest.json", "README.md", "model.onnx", "tokenizer.json", LEARNED}
+    assert set(files) == {"manifest.json", "README.md", "model.onnx", "tokenizer.json"}
     assert list(tiny_model.parent.iterdir()) == [tiny_model]
     for secret in (tiny_encoder, str(tiny_model.parent), "site-packages", "you are a"):
         assert not any(secret.encode() in content for content in files.values())
@@ -115,9 +114,11 @@ def test_an_interrupted_run_leaves_the_old_model_whole(
         (["--set", "colour=red"], "no setting 'colour'. Choose from"),
         (["--set", "epochs"], "NAME=VALUE"),
         (["--epochs", "0"], "'epochs' is wrong"),
+        (["--base", "./nowhere"], "no folder './nowhere'"),
+        (["--recipe", "multitask", "--base", "fast"], "Only the recipe 'adapt'"),
     ],
 )
-def test_the_command_explains_a_wrong_option(umbrage, tmp_path, arguments, message):
-    run = umbrage("train", "olid", "-o", tmp_path / "model", *arguments)
+def test_the_command_explains_a_wrong_option(umbrage, other_examples, tmp_path, arguments, message):
+    run = umbrage("train", other_examples, "-o", tmp_path / "model", *arguments)
     assert run.status == 1
     assert message in run.err

@@ -20,7 +20,7 @@ def command(
     data: options.DataArgument,
     models: Annotated[
         list[str] | None,
-        typer.Option("--model", help="'default', 'fast' or a model folder. Twice, to compare."),
+        typer.Option("--model", help="A model, as for 'scan'. Give two to compare them."),
     ] = None,
     predictions: Annotated[
         list[Path] | None, typer.Option(help="A file of another system's answers, by id.")
@@ -42,7 +42,7 @@ def command(
         float | None, typer.Option(min=0, max=1, help="Find the threshold for this recall.")
     ] = None,
     report: Annotated[Path | None, typer.Option(help="Write an HTML page here.")] = None,
-    no_text: Annotated[bool, typer.Option("--no-text", help="Quote no texts in it.")] = False,
+    no_text: Annotated[bool, typer.Option("--no-text", help="Keep texts off the page.")] = False,
     save_predictions: Annotated[
         Path | None, typer.Option(help="Write the model's answers here, by id.")
     ] = None,
@@ -55,7 +55,7 @@ def command(
     from umbrage.datasets.named import split_for_testing
     from umbrage.evaluation.answers import ask
     from umbrage.evaluation.assessment import Evaluation, gold_labels, group_values
-    from umbrage.evaluation.outputs import check_outputs, write_page
+    from umbrage.evaluation.outputs import check_outputs, check_page, write_page
     from umbrage.evaluation.predictions import predictions_table, read_predictions
     from umbrage.evaluation.report import report_page
     from umbrage.tables.formats import output_format
@@ -69,6 +69,7 @@ def command(
     if policy and not models:
         raise InputError("--policy applies to a model, not to --predictions: add --model.")
     check_outputs([report, save_predictions], [Path(data), policy, *predictions], force)
+    check_page(report)
     labelled = read_labelled(
         data,
         split=split or (split_for_testing(data) if is_named(data) else None),

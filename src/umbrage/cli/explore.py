@@ -28,10 +28,11 @@ def command(
 ) -> None:
     """Write an HTML page on labelled data: classes, words, lengths, hashtags, emoji, coverage."""
     from umbrage.datasets import read_labelled
-    from umbrage.evaluation.outputs import check_outputs, write_page
+    from umbrage.evaluation.outputs import check_outputs, check_page, write_page
 
     output = output or Path(f"{Path(data).stem}-explore.html")
     check_outputs([output], map(Path, [data, *(embeddings or [])]), force)
+    check_page(output)
     labelled = read_labelled(
         data, split=split, column=column, label_column=label_column, positive=positive, sheet=sheet
     )
@@ -41,6 +42,6 @@ def command(
         from umbrage.evaluation.exploration import exploration_page
         from umbrage.features.vectors import DEFAULT_VECTORS
 
-        sources = [source for source in embeddings or [DEFAULT_VECTORS] if source != "none"]
+        sources = [name for name in embeddings or [DEFAULT_VECTORS] if name.lower() != "none"]
         write_page(exploration_page(labelled, sources), output, force)
     say(f"Wrote {output}.")

@@ -16,10 +16,12 @@ def command(
     else:
         recipe = find_recipe(name)
         print(f"{recipe.summary}.\nChange a setting with: umbrage train --set NAME=VALUE\n")
-        lines = {
-            setting: ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            for setting, value in recipe.settings
-        }
+        lines = {key: _shown(value) for key, value in recipe.settings if key != "passed_on"}
     width = max(map(len, lines))
     for key, value in lines.items():
         print(f"{key:{width}}  {value}")
+
+
+def _shown(value: object) -> str:
+    written = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return "(not set)" if value is None or not written else written

@@ -33,8 +33,8 @@ def command(
     force: options.ForceOption = False,
 ) -> None:
     """Teach a model your labels. Run the same command again to resume after an interruption."""
-    from umbrage.models.folder import BUNDLED
     from umbrage.training import train
+    from umbrage.training.outcome import how_to_use
     from umbrage.training.recipes import find_recipe
     from umbrage.training.transfer import pretrained, pseudo_labelled
 
@@ -58,5 +58,4 @@ def command(
         device=device,
         force=force,
     )
-    # A bare "fast" would mean the bundled model.
-    say(f"Wrote {output}. Use it with: --model {'./' * (str(output) in BUNDLED)}{output}")
+    say(f"Wrote {output}. {how_to_use(output)}")

@@ -30,6 +30,7 @@ def command(
     force: options.ForceOption = False,
 ) -> None:
     """Search for a recipe's best settings. Run the same command again to resume."""
+    from umbrage.training.outcome import how_to_use
     from umbrage.training.recipes import find_recipe
     from umbrage.training.tuning.run import TRIALS, tune
 
@@ -53,4 +54,4 @@ def command(
         **changes,
     )
     print((output.expanduser() / TRIALS).read_text(encoding="utf-8"))
-    say(f"Wrote the best model and this table to {output}. Use it with: --model {output}")
+    say(f"Wrote the best model and this table to {output}. {how_to_use(output)}")

@@ -132,6 +132,8 @@ def _read_table(
     found, notes = _read_labels(table, {text_column, id_column}, label_column, positive)
     ids = tables.cells(table, id_column) if id_column else _row_numbers(table)
     texts = tables.texts_to_score(table, text_column)
+    if not texts.str.contains(r"\S").any():
+        raise InputError(f"The column '{text_column}' of {name} has no text.")
     examples = conform(pl.DataFrame({"id": ids, "text": texts, **found}))
     labelled = examples.select(pl.any_horizontal(pl.col(list(found)).is_not_null())).to_series()
     if not labelled.any():
@@ -163,15 +165,31 @@ def _read_labels(
     found, notes = columns.read_optional_labels(table, [name for name in free if name != main])
     if main is not None:
         written = tables.cells(table, main)
-        found["offensive"] = labels.read_offence(written, main, positive)
-        notes.insert(0, _reading(main, written, found["offensive"]))
+        offensive = labels.read_offence(written, main, positive)
+        if not found and offensive.has_nulls() and (offensive == 1).any() and offensive.min() == 1:
+            offensive = _ticked(offensive, written, positive)
+        found["offensive"] = offensive
+        notes.insert(0, _reading(main, written, offensive))
+    elif not free and not verdicts:
+        raise InputError("There are no labels. Add a column 'label', with yes for offensive or no.")
     elif not found or verdicts:
         ours = f" Umbrage's own verdicts ({', '.join(verdicts)}) are labels only if named."
         raise InputError(
-            f"No column plainly holds the labels. Choose one of {listed(table.columns)} with "
+            f"No column plainly holds the labels. Choose one of {listed([*free, *verdicts])} with "
             f"--label-column NAME.{ours if verdicts else ''}"
         )
     return {name: found[name] for name in OUTPUTS if name in found}, notes
+
+
+def _ticked(offensive: pl.Series, written: pl.Series, positive: str | None) -> pl.Series:
+    """Where only the offensive rows are marked, the rest may be harmless or never looked at."""
+    if positive is None:
+        mark = written.filter(offensive == 1)[0].strip()
+        raise InputError(
+            f"The column '{written.name}' marks only offensive rows, and is blank in the rest. If "
+            f'blank means harmless, add --positive "{mark}". If not, delete the blank rows.'
+        )
+    return offensive.fill_null(0)
 
 
 def _reading(column: str, written: pl.Series, values: pl.Series) -> str:

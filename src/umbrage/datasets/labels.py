@@ -1,6 +1,7 @@
 """Reading a column of labels as people write them. What is not plain is asked, never guessed."""
 
 import re
+import unicodedata
 
 import polars as pl
 
@@ -49,10 +50,13 @@ CATEGORY_NAMES = {
     "severe toxicity": "severe",
 }
 _LISTED = 12
+# So few labels that are not understood are slips, and not another way of labelling.
+_STRAY_SHARE = 0.1
 
 
 def plain(word: str) -> str:
     """A label or heading without its spelling: "Is_Toxic " is "is toxic", and "1.0" is "1"."""
+    word = unicodedata.normalize("NFKC", word)
     if (number := _number(word)) is not None:
         return f"{number:.12g}"
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", word)
@@ -95,6 +99,14 @@ def read_offence(cells: pl.Series, heading: str, positive: str | None = None) ->
     if _yes_means_offensive(heading):
         meanings = {word: _answer(word) if m is None else m for word, m in meanings.items()}
     if None in meanings.values():
+        unknown = [cell for cell, word in words.items() if meanings.get(word, 0) is None]
+        odd = cells.is_in(unknown).arg_true()
+        if len(odd) <= _STRAY_SHARE * cells.count():
+            raise InputError(
+                f"Labels in the column '{heading}' that are not understood: {len(odd):,}, the "
+                f"first being '{cells[odd[0]][:30]}' in row {odd[0] + 1:,} of the data. Correct or "
+                "empty them, or name the offensive labels with --positive LABEL,LABEL."
+            )
         raise InputError(
             f"It is not clear which label in the column '{heading}' means offensive: it has "
             f"{listing(distinct)}. Say which with --positive LABEL (several with commas between)."
@@ -174,7 +186,8 @@ def _share(word: str) -> float | None:
 
 def _number(word: str) -> float | None:
     try:
-        return float(word.replace(",", "."))
+        figure, percent, rest = word.strip().replace(",", ".").partition("%")
+        return None if rest else float(figure) / (100 if percent else 1)
     except ValueError:
         return None
 

@@ -21,6 +21,11 @@ def check_outputs(
         check_output(path, force=force)
 
 
+def check_page(path: Path | None) -> None:
+    if path and path.suffix.lower() not in ("", ".html", ".htm"):
+        raise InputError(f"The page is HTML, so give {path} the ending .html.")
+
+
 def write_page(page: str, path: Path, force: bool) -> None:
     with atomic_output(path, force=force) as temporary:
         # A file name from the command line can hold bytes that are not text.

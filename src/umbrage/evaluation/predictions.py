@@ -88,10 +88,15 @@ def _own_names(table: pl.DataFrame) -> pl.DataFrame:
 
 def _by_id(table: pl.DataFrame, ids: pl.Series, name: str) -> tuple[pl.DataFrame, list[str]]:
     """The file's other columns in the order of `ids`, with nulls for the ids that it lacks."""
-    column = columns.find_id_column(table) or ("column_1" if "column_1" in table.columns else None)
+    headless = table.width > 1 and "column_1" in table.columns
+    column = columns.find_id_column(table) or ("column_1" if headless else None)
     if column is None:
         raise InputError(f"{name} needs a column 'id'. It has: {listed(table.columns)}.")
-    theirs, ours = tables.cells(table, column).str.strip_chars(), ids.str.strip_chars()
+    # pandas writes 12 as 12.0 in a column that has a gap.
+    theirs, ours = (
+        values.str.strip_chars().str.replace(r"^(\d+)\.0$", "$1")
+        for values in (tables.cells(table, column), ids)
+    )
     for where, values in ((name, theirs), ("the labelled data", ours)):
         if len(repeated := values.filter(values.is_duplicated())):
             raise InputError(f"The id '{repeated[0] or ''}' is in {where} more than once.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,6 +18,10 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 def load_encoder(name: str, kind: Any = AutoModel) -> tuple[Any, Tokenizer]:
     """The encoder in float32, and its tokenizer, which neither pads nor cuts."""
     name = name.removeprefix("hf:")
+    if name.startswith((".", "~")) or Path(name).is_absolute():
+        if not Path(name).expanduser().is_dir():
+            raise InputError(f"There is no folder '{name}'.")
+        name = str(Path(name).expanduser())
     try:
         with _quiet():
             encoder = kind.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)

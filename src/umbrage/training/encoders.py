@@ -9,6 +9,7 @@ import polars as pl
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 
+from umbrage.errors import InputError
 from umbrage.features.pretrained import MINILM, load_encoder, most_tokens
 from umbrage.models import Manifest
 from umbrage.networks.encoder import EncoderClassifier
@@ -16,9 +17,8 @@ from umbrage.text import clean
 from umbrage.text.batches import as_list
 from umbrage.training.batches import label_matrix, sequence_rows
 from umbrage.training.export import export_encoder, rebuild_encoder
-from umbrage.training.job import Job
+from umbrage.training.job import Job, is_umbrage_model
 from umbrage.training.languages import reads_only_english, require_english
-from umbrage.training.learned import note_learned
 from umbrage.training.loop import Schedule, fit
 from umbrage.training.recipe import Settings
 from umbrage.training.spans import cleaned, token_labels
@@ -58,13 +58,14 @@ def fine_tune(
         network, tokenizer = rebuild_encoder(job.start.folder, job.start.manifest)
         if job.start.manifest.outputs != outputs:
             network = EncoderClassifier(network.encoder, head, len(outputs))
+    elif is_umbrage_model(settings.base):
+        raise InputError(f"Only the recipe 'adapt' goes on from a model such as '{settings.base}'.")
     else:
         encoder, tokenizer = load_encoder(settings.base)
         network = EncoderClassifier(encoder, head, len(outputs))
     if reads_only_english(tokenizer) and not settings.languages:
         require_english(job.train, settings.base)
     fit_encoder(network, tokenizer, cleaned(job.train, settings.profile), outputs, settings, job)
-    note_learned(job.train, job.folder, job.start)
     return save_encoder(network, tokenizer, outputs, settings.profile, job)
 
 

@@ -10,6 +10,7 @@ import torch
 
 from umbrage import datasets
 from umbrage.models import Model, Source
+from umbrage.models.folder import BUNDLED, MANIFEST
 from umbrage.printing import say
 
 
@@ -23,6 +24,7 @@ class Job:
         folder: Where the weights go. It starts empty, also when a run resumes.
         work: Where checkpoints go. It outlasts an interruption, and is deleted at the end.
         sources: The data that has been read so far, for the manifest.
+        keys: The `text_key` of each row of the first source, in its order.
         start: A model of the same architecture whose weights to go on from.
         shelf: Where finished members are kept, for other members of the same run to reuse.
         reading: The user's `column`, `label_column`, `positive` and `sheet`, for further files.
@@ -38,6 +40,7 @@ class Job:
     quiet: bool = False
     languages: tuple[str, ...] = ()
     sources: list[Source] = field(default_factory=list)
+    keys: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
     start: Model | None = None
     shelf: Path | None = None
     reading: dict[str, str | None] = field(default_factory=dict)
@@ -67,6 +70,11 @@ class Job:
 def tell(lines: Iterable[str], quiet: bool) -> None:
     for line in () if quiet else lines:
         say(line)
+
+
+def is_umbrage_model(name: str) -> bool:
+    """Whether this names a bundled model or a model folder."""
+    return name in BUNDLED or (Path(name).expanduser() / MANIFEST).is_file()
 
 
 def named_source(name: str, split: str, rows: int) -> Source:

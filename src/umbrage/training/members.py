@@ -1,17 +1,17 @@
 """Naming the members of a union, vote or chain, and passing settings on to them."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import PlainSerializer
 
 from umbrage.errors import InputError
 from umbrage.models import Model, load_model
-from umbrage.models.folder import BUNDLED, MANIFEST
+from umbrage.models.folder import BUNDLED
 from umbrage.results import LEVEL_OUTPUTS, Level
 from umbrage.training.build import without_paths
-from umbrage.training.job import Job
+from umbrage.training.job import Job, is_umbrage_model, tell
+from umbrage.training.learned import learned_by
 from umbrage.training.recipe import Recipe, Settings
 from umbrage.training.recipes import all_recipes, find_recipe
 from umbrage.training.shelf import made
@@ -72,6 +72,9 @@ class Composite(Settings):
         """A member, trained on the job's examples if it is a recipe, and for `level` if given."""
         if is_model(member):
             model = load_model(member)
+            if learned_by(model, job.validation, job).any():
+                note = f"The member '{member}' has learned validation rows, which flatters it."
+                tell([note], job.quiet)
         else:
             if level:
                 changes["level"] = level
@@ -90,8 +93,7 @@ def takes(settings: Settings, name: str) -> bool:
 
 
 def is_model(member: str) -> bool:
-    """A recipe's name means the recipe, even beside a folder of that name: write ./NAME."""
-    if member.lower() in (recipe.name for recipe in all_recipes()):
+    """A recipe's name means the recipe, even beside a folder of that name, unless it is bundled."""
+    if member not in BUNDLED and member.lower() in (recipe.name for recipe in all_recipes()):
         return False
-    folder = Path(member).expanduser()
-    return member in BUNDLED or member.startswith("hf:") or (folder / MANIFEST).is_file()
+    return member.startswith("hf:") or is_umbrage_model(member)

@@ -1,9 +1,16 @@
 """What a finished run tells the user."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from umbrage.models import Manifest
+from umbrage.models.folder import BUNDLED
+
+
+def how_to_use(folder: Path) -> str:
+    # A bare "fast" would mean the bundled model.
+    return f"Use it with: --model {'./' * (str(folder) in BUNDLED)}{folder}"
 
 
 def outcome(manifest: Manifest) -> list[str]:
@@ -20,8 +27,11 @@ def outcome(manifest: Manifest) -> list[str]:
 
 def _comparison(change: Mapping[str, Any]) -> list[str]:
     folds, old, learned = change["folds"], change["against"], change["learned_before"]
-    lines = [f"Rows left out of the check because {old} had learned them: {learned:,}."]
-    lines = lines if learned else []
+    lines = []
+    if learned:
+        lines.append(f"Rows left out of the check because {old} had learned them: {learned:,}.")
+    if change.get("may_overlap"):
+        lines.append(f"Warning: {old} learned data of this name. Shared rows flatter both figures.")
     if not (gain := change.get("gain")):
         advice = "Compare the two on other labelled data with 'umbrage evaluate'."
         return [*lines, "Too few rows remain to tell whether the new model is better.", advice]

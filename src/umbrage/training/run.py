@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from umbrage.datasets import Labelled, read_labelled
+from umbrage.datasets import Labelled, read_labelled, text_keys
 from umbrage.datasets.labelled import is_named
 from umbrage.errors import InputError
 from umbrage.models import Model, Source, load_model
@@ -98,6 +98,7 @@ def open_job(
     """A job whose folder becomes `output` when the block ends without an error."""
     output = Path(output).expanduser().resolve()
     chosen_device = choose_device(device)
+    keys = text_keys(labelled.examples)
     labelled = labelled.for_training(recipe.level)
     tell(labelled.notes, quiet)
     training, validation = recipe.split(labelled.examples, recipe.settings)
@@ -116,4 +117,5 @@ def open_job(
             quiet=quiet,
             languages=(labelled.language,) if labelled.language else languages_of(training),
             sources=[Source(**labelled.source())],
+            keys=keys,
         )

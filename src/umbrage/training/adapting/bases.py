@@ -2,7 +2,6 @@
 
 import copy
 from contextlib import suppress
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -13,14 +12,14 @@ from tokenizers import Tokenizer
 from umbrage.errors import DownloadError, InputError, ModelError
 from umbrage.features.pretrained import load_encoder, most_tokens
 from umbrage.models import Manifest, Model, load_model
-from umbrage.models.folder import BUNDLED, MANIFEST, locate
+from umbrage.models.folder import locate
 from umbrage.networks.encoder import EncoderClassifier
 from umbrage.results import OUTPUTS
 from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.batches import sequence_rows
 from umbrage.training.encoders import EncoderSettings, fit_encoder, save_encoder, tokenize
 from umbrage.training.export import rebuild_encoder
-from umbrage.training.job import Job
+from umbrage.training.job import Job, is_umbrage_model
 from umbrage.training.languages import reads_only_english
 from umbrage.training.lookup import LookupSettings, fit_lookup
 from umbrage.training.loop import predict
@@ -63,7 +62,7 @@ def open_base(settings: AdaptSettings, taught: tuple[str, ...], start: Model | N
 
 
 def _umbrage_model(name: str) -> Model | None:
-    if name in BUNDLED or (Path(name).expanduser() / MANIFEST).is_file():
+    if is_umbrage_model(name):
         return load_model(name)
     folder = None
     if name.startswith("hf:"):

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from umbrage.datasets.training_set import FEW
-from umbrage.evaluation.assessment import is_among
 from umbrage.evaluation.metrics import (
     TASK_OUTPUTS,
     UNKNOWN,
@@ -44,18 +43,13 @@ class Check:
             rows, self.folds = job.train, job.train["fold"].n_unique()
         self.learned = 0
         if parent := course.base.parent:
-            learned = learned_by(parent, rows) | trained_on(parent, job)
+            learned = learned_by(parent, rows, job)
             self.learned = int(learned.sum())
             known = [name for name in parent.manifest.outputs if name in rows.columns]
             rows = rows.with_columns(pl.when(pl.Series(~learned)).then(n).alias(n) for n in known)
         if self.folds > 1 and gold_by_task(rows):
             logits = _out_of_fold(course, draft.windows, job)
         self.rows, self.model = rows, Drafts(job.folder, logits).model
-
-
-def trained_on(model: Model, job: Job) -> bool:
-    """Whether the job's data is among the model's sources. Pre-training only credits it."""
-    return not job.start and is_among(job.sources[0], model.manifest.sources)
 
 
 def _out_of_fold(course: Course, reading: Windows, job: Job) -> dict[str, np.ndarray]:

@@ -7,14 +7,14 @@ import polars as pl
 from umbrage.models import Manifest, Model, load_model
 from umbrage.models.manifest import Calibration
 from umbrage.training.adapting.bases import Base, open_base
-from umbrage.training.adapting.checking import Check, before_and_after, recalibrated, trained_on
+from umbrage.training.adapting.checking import Check, before_and_after, recalibrated
 from umbrage.training.adapting.lessons import plan_course
 from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.build import measure, without_paths
 from umbrage.training.distilling.lessons import generated_source
 from umbrage.training.job import Job
 from umbrage.training.languages import is_english, require_english
-from umbrage.training.learned import note_learned
+from umbrage.training.learned import learned_by
 from umbrage.training.perspective import scale_through
 from umbrage.training.recipe import Recipe
 from umbrage.training.spans import cleaned
@@ -48,7 +48,6 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
         job.credit(generated_source(len(course.replay)))
 
     draft = _inheriting(base.learn(course.lessons(), job), parent)
-    note_learned(job.train, job.folder, parent)
     check = Check(course, draft, job)
     if settings.calibrate:
         draft = recalibrated(draft, check, taught, parent)
@@ -56,6 +55,10 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
     against, old = _yardstick(parent, job, settings)
     change = before_and_after(old, unseen, check.rows)
     change |= {"against": against, "folds": check.folds, "learned_before": check.learned}
+    data = job.sources[0]
+    if parent and not (check.learned or data.split):
+        namesakes = (s for s in parent.manifest.sources if s.name == data.name)
+        change["may_overlap"] = any(source.sha256 != data.sha256 for source in namesakes)
     finished = {
         "languages": languages,
         "training": {"epochs": course.epochs, "parent": parent and parent.checksum},
@@ -72,7 +75,8 @@ def _yardstick(parent: Model | None, job: Job, settings: AdaptSettings) -> tuple
     """What the user would have without this run, and its name."""
     if parent:
         return "the pre-trained model" if job.start else f"'{without_paths(settings.base)}'", parent
-    if is_english(job.train) and not trained_on(default := load_model("default"), job):
+    default = load_model("default")
+    if is_english(job.train) and not learned_by(default, job.train, job).any():
         return "'default'", default
     return "always giving the commonest answer", None
 

@@ -150,11 +150,9 @@ VOTE_C = Recipe(
 # What the search over sets of features chooses here, for both classifiers.
 _FOUND = ("nd", "spc", "chars")
 LR_TUNED = _variant(
-    LR_C, "hhu-lr-c-tuned", "HHU: the same on the features that tuning finds", features=_FOUND
+    LR_C, "hhu-lr-c-tuned", "HHU: the regression on tuned features", features=_FOUND
 )
-SVM_TUNED = _variant(
-    SVM_C, "hhu-svm-c-tuned", "HHU: the same on the features that tuning finds", features=_FOUND
-)
+SVM_TUNED = _variant(SVM_C, "hhu-svm-c-tuned", "HHU: the SVM on tuned features", features=_FOUND)
 
 
 def _fit_levels(job: Job, settings: ChainSettings) -> Manifest:
