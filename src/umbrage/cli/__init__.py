@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from umbrage.cli.printing import say
 from umbrage.errors import UmbrageError
+from umbrage.printing import say
 
 COMMANDS = (
     "check",

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from umbrage.cli.options import JsonOption, ModelOption, PolicyOption, ThresholdOption
-from umbrage.cli.printing import printable
+from umbrage.printing import printable
 from umbrage.results import VERDICT_COLUMNS, Result, Span
 
 _NOT_JUDGED = "not judged: it is in a language that the model does not know"

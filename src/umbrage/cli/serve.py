@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from umbrage.cli.options import ModelOption, PolicyOption, ThresholdOption
-from umbrage.cli.printing import say
+from umbrage.printing import say
 
 
 def command(
