@@ -1,6 +1,6 @@
 """The words that every part shares: output names, statuses and the result of judging a text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,15 @@ class Span(NamedTuple):
 
     start: int
     end: int
+
+
+def restyled(text: str, spans: Iterable[Span], style: Callable[[str], str]) -> str:
+    """The text with `style` applied to each of the spans, which are in order."""
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], style(text[start:end])]
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 @dataclass(frozen=True, slots=True)

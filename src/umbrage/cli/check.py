@@ -1,14 +1,14 @@
 """`umbrage check`"""
 
 import json
-from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from umbrage.cli.options import JsonOption, ModelOption, PolicyOption, ThresholdOption
 from umbrage.printing import printable
-from umbrage.results import VERDICT_COLUMNS, Result, Span
+from umbrage.results import VERDICT_COLUMNS, Result, Span, restyled
 
 _NOT_JUDGED = "not judged: it is in a language that the model does not know"
 _AIMS = {"individual": "at an individual", "group": "at a group", "other": "at something else"}
@@ -28,19 +28,16 @@ def command(
     for text in texts:
         result = detector.check(text)
         if as_json:
-            fields = asdict(result)
-            columns = {name: fields[name] for name in VERDICT_COLUMNS}
+            columns = {name: getattr(result, name) for name in VERDICT_COLUMNS}
             print(json.dumps({"text": text, **columns, "scores": result.scores}))
         else:
-            typer.echo(_highlighted(text, detector.explain(text) if result.offensive else []))
+            spans = detector.locate([text])[0] if result.offensive else []
+            typer.echo(_highlighted(text, spans))
             typer.secho(f"  {_verdict(result)}", fg="red" if result.offensive else None)
 
 
 def _highlighted(text: str, spans: list[Span]) -> str:
-    text = printable(text).replace("\n", " ")
-    for start, end in reversed(spans):
-        text = text[:start] + typer.style(text[start:end], reverse=True) + text[end:]
-    return text
+    return restyled(printable(text).replace("\n", " "), spans, partial(typer.style, reverse=True))
 
 
 def _verdict(result: Result) -> str:

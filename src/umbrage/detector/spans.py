@@ -1,15 +1,17 @@
 """Finding the words that make a text offensive."""
 
 import re
+from functools import partial
 from itertools import compress
 
 from umbrage.models import Model
 from umbrage.models.runtimes import Explainer
-from umbrage.results import Span
+from umbrage.results import Span, restyled
 from umbrage.text.rewriting import Tracked
 from umbrage.text.windows import windows
 
 _WORD = re.compile(r"\w+(?:['*]+\w+)*")
+_VISIBLE = re.compile(r"\S")
 # Characters read on each side of a window: a word cut off from its neighbours is blamed wrongly.
 _CONTEXT = 30
 
@@ -66,8 +68,4 @@ def merged(spans: list[Span], text: str) -> list[Span]:
 
 def masked(text: str, spans: list[Span]) -> str:
     """A flagged text with a star for each visible character in the spans, or in all if none."""
-    parts, done = [], 0
-    for start, end in spans or [Span(0, len(text))]:
-        parts += [text[done:start], re.sub(r"\S", "*", text[start:end])]
-        done = end
-    return "".join([*parts, text[done:]])
+    return restyled(text, spans or [Span(0, len(text))], partial(_VISIBLE.sub, "*"))
