@@ -1,3 +1,4 @@
+import io
 import json
 import sys
 
@@ -18,6 +19,12 @@ def test_each_text_gets_its_verdict_in_words(umbrage):
 def test_a_terminal_gets_the_offending_words_highlighted(umbrage, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "well done, \x1b[7mmoron\x1b[0m" in umbrage("check", "well done, moron").out
+
+
+def test_a_dash_stands_for_standard_input(umbrage, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"hello\nyou stupid idiot\n")))
+    found = json.loads(umbrage("check", "--json", "-").out)
+    assert (found["text"], found["offensive"]) == ("hello\nyou stupid idiot", True)
 
 
 def test_json_is_one_object_a_line(umbrage):

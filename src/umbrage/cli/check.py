@@ -1,6 +1,7 @@
 """`umbrage check`"""
 
 import json
+import sys
 from functools import partial
 from typing import Annotated
 
@@ -8,14 +9,17 @@ import typer
 
 from umbrage.cli.options import JsonOption, ModelOption, PolicyOption, ThresholdOption
 from umbrage.printing import printable
-from umbrage.results import VERDICT_COLUMNS, Result, Span, restyled
+from umbrage.results import MAX_TEXT_LENGTH, VERDICT_COLUMNS, Result, Span, restyled
 
 _NOT_JUDGED = "not judged: it is in a language that the model does not know"
 _AIMS = {"individual": "at an individual", "group": "at a group", "other": "at something else"}
 
 
 def command(
-    texts: Annotated[list[str], typer.Argument(help="One or more texts, each in quotes.")],
+    texts: Annotated[
+        list[str],
+        typer.Argument(help="One or more texts, each in quotes, or - for one on standard input."),
+    ],
     as_json: JsonOption = False,
     model: ModelOption = "default",
     threshold: ThresholdOption = None,
@@ -25,7 +29,7 @@ def command(
     from umbrage.detector import Detector
 
     detector = Detector(model, threshold, policy=policy)
-    for text in texts:
+    for text in [_piped()] if texts == ["-"] else texts:
         result = detector.check(text)
         if as_json:
             columns = {name: getattr(result, name) for name in VERDICT_COLUMNS}
@@ -34,6 +38,12 @@ def command(
             spans = detector.locate([text])[0] if result.offensive else []
             typer.echo(_highlighted(text, spans))
             typer.secho(f"  {_verdict(result)}", fg="red" if result.offensive else None)
+
+
+def _piped() -> str:
+    # A character takes at most four bytes, so a longer text is still seen to be too long.
+    data = sys.stdin.buffer.read(4 * MAX_TEXT_LENGTH + 8)
+    return data.decode("utf-8-sig", "replace").rstrip("\r\n")
 
 
 def _highlighted(text: str, spans: list[Span]) -> str:
