@@ -21,7 +21,7 @@ ROWS = [
     ("r2", "second secret 0.7", "OFF", "UNT", "", "games"),
     ("r3", "third secret 0.2", "OFF", "TIN", "GRP", "news"),
     ("r4", "fourth secret &lt;script&gt; 0.6", "NOT", "", "", HOSTILE),
-    ("r5", "fifth secret 0.3", "NOT", "", "", "news"),
+    ("r5", "fifth secret 0.3", "NOT", "", "", "Ｎews."),
     ("-r6", "sixth secret 0.1", "NOT", "", "", ""),
     ("r7", "foreign secret nan", "NOT", "", "", "news"),
 ]

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from umbrage import tables
-from umbrage.datasets import Labelled
+from umbrage.datasets import Labelled, text_key
 from umbrage.errors import InputError
 from umbrage.evaluation.answers import Answers
 from umbrage.evaluation.curves import Curve, Cut
@@ -177,5 +177,8 @@ def gold_labels(data: Labelled) -> dict[str, np.ndarray]:
 
 
 def group_values(data: Labelled, column: str) -> pl.Series:
-    values = tables.cells(data.table, tables.find_column(data.table, column))
-    return values.str.strip_chars().fill_null("").replace("", "(blank)")
+    """Each row's group. Spellings such as "News" and "news." are one, under the commonest."""
+    cells = tables.cells(data.table, tables.find_column(data.table, column))
+    value = pl.first().str.strip_chars().fill_null("").replace("", "(blank)")
+    key = text_key(value.str.normalize("NFKC")).str.strip_chars_end(".")
+    return cells.to_frame().select(value.mode().min().over(key)).to_series()
