@@ -177,6 +177,30 @@ def test_texts_come_back_without_the_apostrophes_that_guard_spreadsheets(tmp_pat
     assert read_labelled(tmp_path / "mine.csv").examples["text"].to_list() == texts
 
 
+@pytest.mark.parametrize(
+    ("ending", "content"),
+    [
+        ("csv", "label,text\ntoxic,well, you fool\nok,thanks a lot\n"),
+        ("csv", "text,,label\nwell, you fool,toxic\nthanks a lot,,ok\n"),
+        ("csv", 'text,\n"well, you fool",toxic\nthanks a lot,ok\n'),
+        ("csv", '"well, you fool",toxic,ann\nthanks a lot,ok,bo\n'),
+        ("jsonl", '{"body":"well, you fool","label":1}\n{"text":"thanks a lot","label":0}'),
+        (
+            "jsonl",
+            '{"text":"well, y…","extended_tweet":{"full_text":"well, you fool"},"label":1}\n'
+            '{"text":"thanks a lot","label":0}',
+        ),
+    ],
+)
+def test_the_whole_text_is_read_wherever_a_row_keeps_it(tmp_path, ending, content):
+    (tmp_path / f"mine.{ending}").write_text(content, encoding="utf-8")
+    examples = read_labelled(tmp_path / f"mine.{ending}").examples
+    assert examples.select("text", "offensive").rows() == [
+        ("well, you fool", 1),
+        ("thanks a lot", 0),
+    ]
+
+
 def test_a_pandas_frame_with_gaps():
     assert offensive(pd.DataFrame(table(label=[1, None, 0]))) == [1, 0]
 

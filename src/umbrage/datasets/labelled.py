@@ -12,6 +12,7 @@ from umbrage.datasets import columns, labels
 from umbrage.datasets.catalogue import CATALOGUE
 from umbrage.datasets.examples import YES, conform, fingerprint, text_key
 from umbrage.datasets.named import load
+from umbrage.datasets.rows import Rows, read_rows
 from umbrage.datasets.training_set import conflicting, prepare
 from umbrage.errors import InputError
 from umbrage.results import OUTPUTS, Level
@@ -69,24 +70,16 @@ def read_labelled(
             )
         return _read_named(data, split)
     if not isinstance(data, str | PathLike):
-        name, table = "data frame", _as_table(data)
+        name, rows = "data frame", Rows(_as_table(data))
     elif not Path(data).suffix and not Path(data).expanduser().is_file():
         raise InputError(f"'{data}' is neither a file nor one of: {', '.join(CATALOGUE)}.")
     else:
-        name, table = Path(data).name, read_file(data, sheet, column)
+        name, rows = Path(data).name, read_rows(data, sheet, column)
     if split is not None:
         raise InputError("--split is for named data sets; a file is always read whole.")
     return _read_table(
-        table, name, column, label_column, None if positive is None else f"{positive}"
+        rows, name, column, label_column, None if positive is None else f"{positive}"
     )
-
-
-def read_file(
-    path: str | PathLike[str], sheet: str | None = None, column: str | None = None
-) -> pl.DataFrame:
-    """A whole file, less the apostrophes that `scan` puts before formula-like cells."""
-    table = tables.read_table(Path(path).expanduser(), sheet=sheet, column=column)
-    return tables.without_apostrophes(table)
 
 
 def _read_named(name: str, split: str | None) -> Labelled:
@@ -119,19 +112,19 @@ def _as_table(data: Any) -> pl.DataFrame:
 
 
 def _read_table(
-    table: pl.DataFrame,
+    rows: Rows,
     name: str,
     column: str | None,
     label_column: str | None,
     positive: str | None,
 ) -> Labelled:
-    if table.is_empty():
+    if (table := rows.table).is_empty():
         raise InputError(f"{name} has no rows.")
-    text_column = tables.find_text_column(table, column)
+    text_column = rows.text_column(column)
     id_column = columns.find_id_column(table)
-    found, notes = _read_labels(table, {text_column, id_column}, label_column, positive)
+    main, found, notes = _read_labels(table, {text_column, id_column}, label_column, positive)
     ids = tables.cells(table, id_column) if id_column else _row_numbers(table)
-    texts = tables.texts_to_score(table, text_column)
+    texts = rows.texts(text_column, column is not None, main)
     if not texts.str.contains(r"\S").any():
         raise InputError(f"The column '{text_column}' of {name} has no text.")
     examples = conform(pl.DataFrame({"id": ids, "text": texts, **found}))
@@ -155,7 +148,8 @@ def _read_table(
 
 def _read_labels(
     table: pl.DataFrame, used: set[str | None], label_column: str | None, positive: str | None
-) -> tuple[dict[str, pl.Series], list[str]]:
+) -> tuple[str | None, dict[str, pl.Series], list[str]]:
+    """The column with level A, the labels by output, and notes."""
     verdicts = columns.verdict_columns(table)
     free = [name for name in table.columns if name not in {*used, *verdicts}]
     main = None if label_column is None else tables.find_column(table, label_column)
@@ -178,7 +172,7 @@ def _read_labels(
             f"No column plainly holds the labels. Choose one of {listed([*free, *verdicts])} with "
             f"--label-column NAME.{ours if verdicts else ''}"
         )
-    return {name: found[name] for name in OUTPUTS if name in found}, notes
+    return main, {name: found[name] for name in OUTPUTS if name in found}, notes
 
 
 def _ticked(offensive: pl.Series, written: pl.Series, positive: str | None) -> pl.Series:

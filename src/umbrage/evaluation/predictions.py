@@ -7,7 +7,7 @@ import polars as pl
 
 from umbrage import tables
 from umbrage.datasets import YES, columns, labels
-from umbrage.datasets.labelled import read_file
+from umbrage.datasets.rows import read_rows
 from umbrage.errors import InputError
 from umbrage.evaluation.answers import Answers, score_column
 from umbrage.evaluation.metrics import TASK_OUTPUTS, UNKNOWN, gold_classes
@@ -43,7 +43,7 @@ def read_predictions(
     path: Path, ids: pl.Series, threshold: float | None = None, positive: str | None = None
 ) -> Answers:
     """A file with an id and an answer, a score or both. Ids that it lacks count as unjudged."""
-    table, notes = _by_id(_own_names(read_file(path)), ids, path.name)
+    table, notes = _by_id(_own_names(read_rows(path).table), ids, path.name)
     headings = {labels.plain(name): name for name in table.columns}
     score = next((headings[h] for h in _SCORE_HEADINGS if h in headings), None)
     answer = next((headings[h] for h in _ANSWER_HEADINGS if h in headings), None)

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import polars as pl
 from pydantic import Field, PositiveInt, create_model
 
-from umbrage import datasets, tables
+from umbrage import datasets
 from umbrage.datasets import YES, read_labelled, text_keys, without
 from umbrage.datasets.examples import conform
-from umbrage.datasets.labelled import read_file
+from umbrage.datasets.rows import read_rows
 from umbrage.errors import InputError
 from umbrage.models import Manifest, Model, Source
 from umbrage.results import LEVEL_OUTPUTS, OUTPUTS, TARGETS, Level
@@ -153,10 +153,10 @@ def _read_texts(job: Job, data: str) -> pl.DataFrame:
     if name in datasets.CATALOGUE:
         return job.read(name, split or datasets.describe(name).splits[0])
     with _naming(data):
-        column = job.reading.get("column")
-        table = read_file(data, job.reading.get("sheet"), column)
-        column = tables.find_text_column(table, column)
-        texts = tables.texts_to_score(table, column)
+        chosen = job.reading.get("column")
+        rows = read_rows(data, job.reading.get("sheet"), chosen)
+        column = rows.text_column(chosen)
+        texts = rows.texts(column, chosen is not None)
     source = Source(name=Path(data).name, rows=len(texts))
     _credit(job, source, [f"Text from the column '{column}'."])
     return texts.to_frame("text")
