@@ -76,7 +76,7 @@ class Detector:
         """Judge one text. One of more than 1,000,000 characters is an `InputError`."""
         text = as_text(text)
         if len(text) > MAX_TEXT_LENGTH:
-            raise InputError(f"The text is longer than the limit, {MAX_TEXT_LENGTH:,} characters.")
+            raise InputError(f"The text is too long: the limit is {MAX_TEXT_LENGTH:,} characters.")
         return self._judge([text]).results()[0]
 
     def check_many(self, texts: Iterable[str | None]) -> list[Result]:
