@@ -1,7 +1,8 @@
 """`umbrage scan` at size. Run it on a quiet machine, with 2 GB free for temporary files.
 
 A scan is timed as a whole process. `Detector.score` is timed as one call in a fresh process, on the
-same texts, already in memory.
+same texts, already in memory. For `files`, the two take turns and each one's best time counts,
+since a shared machine's speed drifts by more than the gap between them.
 """
 
 from argparse import Namespace
@@ -12,6 +13,7 @@ import corpora
 import on_ray
 import polars as pl
 from common import label, parser, scaled, show
+from isolation import can_isolate
 from polars.testing import assert_frame_equal
 from processes import UMBRAGE, Usage, fresh, seconds, usage
 
@@ -21,6 +23,7 @@ FAST_ROWS = 500_000
 # The other model gets as many rows as take it about this long.
 MODEL_SECONDS = 40
 TRIAL_ROWS = 1_000
+ROUNDS = 3
 POSTS_A_DAY = 500_000_000
 FORMATS = {"parquet": "Parquet", "csv": "CSV"}
 
@@ -50,10 +53,11 @@ class Lab:
     def output(self, model: str, ending: str) -> Path:
         return self.folder / f"{'fast' if model == self.fast else 'model'}-scanned.{ending}"
 
-    def scan(self, model: str, rows: int, ending: str) -> Usage:
-        if (key := (model, rows, ending)) not in self._scans:
+    def scan(self, model: str, rows: int, ending: str, again: bool = False) -> Usage:
+        if (key := (model, rows, ending)) not in self._scans or again:
             arguments = (self.file(rows, ending), "-o", self.output(model, ending), "--force")
-            self._scans[key] = usage(*UMBRAGE, "scan", *arguments, "--model", model)
+            used = usage(*UMBRAGE, "scan", *arguments, "--model", model)
+            self._scans[key] = min(used, self._scans.get(key, used))
         return self._scans[key]
 
 
@@ -73,15 +77,17 @@ def growth(lab: Lab) -> None:
 def files(lab: Lab) -> None:
     rows = []
     for model, count in lab.jobs:
-        library = fresh(score_rate, model, lab.file(count, "parquet"))
-        rates = [count / lab.scan(model, count, ending).seconds for ending in FORMATS]
+        library = 0.0
+        for _ in range(ROUNDS):
+            library = max(library, fresh(score_rate, model, lab.file(count, "parquet")))
+            rates = [count / lab.scan(model, count, end, again=True).seconds for end in FORMATS]
         cells = [f"{rate:,.0f} ({rate / library:.0%})" for rate in rates]
         rows.append([label(model), f"{count:,}", f"{library:,.0f}", *cells])
     show("File to file: rows a second", ["", "Rows", "`Detector.score`", *FORMATS.values()], rows)
 
 
 def ray(lab: Lab) -> None:
-    if not on_ray.can_run():
+    if not can_isolate():
         print("Ray was not timed: it needs a Linux network namespace to run in.\n")
         return
     count, output = lab.model_rows, lab.folder / "ray.parquet"

@@ -1,4 +1,4 @@
-import os
+import runpy
 import shutil
 import socket
 import subprocess
@@ -12,24 +12,12 @@ from polars.testing import assert_frame_equal
 
 from umbrage.models.folder import locate
 
-ISOLATED = [
-    "unshare",
-    "--map-root-user",
-    "--net",
-    "--pid",
-    "--fork",
-    "--kill-child",
-    "--mount-proc",
-]
+ISOLATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "isolation.py"))
 
 
 def test_a_cluster_that_loses_a_node_gives_the_local_scans_rows(umbrage, save, tmp_path):
     pytest.importorskip("ray.data")
-    if (
-        not shutil.which("unshare")
-        or not shutil.which("ip")
-        or subprocess.call([*ISOLATED, "true"])
-    ):
+    if not ISOLATION["can_isolate"]():
         pytest.skip("needs a Linux network namespace to run Ray in")
     shutil.copytree(locate("default"), "my-model")
     for part in range(3):
@@ -38,16 +26,11 @@ def test_a_cluster_that_loses_a_node_gives_the_local_scans_rows(umbrage, save, t
         save(f"in/{part}.csv", "id,text\n" + "".join(rows))
     save("rules.toml", 'block = ["number 8 of"]')
     arguments = ["in", "--model", "my-model", "--policy", "rules.toml", "--all-scores", "-o"]
-    # Ray's sockets need a short path.
+    script = Path(__file__).with_name("two_nodes.py")
+    command = [*ISOLATION["ISOLATED"], sys.executable, script, tmp_path, *arguments, "ray.parquet"]
     with tempfile.TemporaryDirectory() as nodes:
-        settings = {
-            "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Use the loopback address.
-            "RAY_TMPDIR": nodes,
-        }
-        script = Path(__file__).with_name("two_nodes.py")
-        command = [*ISOLATED, sys.executable, script, tmp_path, *arguments, "ray.parquet"]
-        subprocess.run(command, env=os.environ | settings, cwd=nodes, check=True, timeout=600)
+        environment = ISOLATION["ray_environment"](nodes)
+        subprocess.run(command, env=environment, cwd=nodes, check=True, timeout=600)
     umbrage("scan", *arguments, "local.parquet")
     assert_frame_equal(
         pl.read_parquet("ray.parquet"), pl.read_parquet("local.parquet"), abs_tol=1e-4

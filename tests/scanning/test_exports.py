@@ -5,6 +5,8 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 RUDE = "you are a fucking idiot"
 KIND = "thanks for the help"
@@ -104,6 +106,24 @@ def test_a_whatsapp_senders_name_is_not_judged(umbrage, save, start):
         ("Dick", "note: hi", False),
         (None, RUDE, True),
     ]
+
+
+KEYS = ["text", "body", "title", "full_text", "extended_tweet", "replies", "data", "a.b", "", "*"]
+LEAVES = st.sampled_from([None, 1, True, "", KIND, RUDE, f"<b>{RUDE}</b>", "[1]", "\ud83d"])
+VALUES = st.recursive(
+    LEAVES, lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(KEYS), inner)
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
+@given(st.lists(st.dictionaries(st.sampled_from(KEYS), VALUES, min_size=1), max_size=4))
+def test_no_shape_of_record_is_lost_or_crashes_a_scan(umbrage, save, records):
+    path = save("a.jsonl", json_lines({"text": KIND}, *records))
+    run = umbrage("scan", path, "--model", "fast", "--spans", "--censor")
+    if run.status:
+        assert "Which column" in run.err
+    else:
+        assert sum("reply_depth" not in row for row in rows(run)) == 1 + len(records)
 
 
 def json_lines(*records):

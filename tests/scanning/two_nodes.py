@@ -16,7 +16,6 @@ NODE = {"num_cpus": 1, "object_store_memory": 100_000_000}
 
 
 def main(folder, *arguments):
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     cluster = Cluster()
     cluster.add_node(**NODE, include_dashboard=False)
     # The second node has a cache of its own, where the model shows up once it has work.

@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 from umbrage.errors import InputError
-from umbrage.tables import find_text_column, texts_to_score
+from umbrage.tables import find_text_column
+from umbrage.tables.columns import written_texts
 
 RECORDS = [{"id": 1, "text": "first one"}, {"id": 2.5e-30, "text": 'a "b" \\ é\u2028😀'}]
 LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
@@ -35,7 +36,7 @@ def test_values_keep_their_spelling_and_late_keys_get_a_column(read):
         '{"n": 1.10, "late": {"a": [true, null]}}\n{"n": NaN}\n{}\n',
     )
     assert frame.rows() == [
-        ("123456789012345678901234567890", "cut ?", None),
+        ("123456789012345678901234567890", "cut \ufffd", None),
         ("1.10", None, '{"a": [true, null]}'),
         ("nan", None, None),
     ]
@@ -46,13 +47,13 @@ def test_a_video_sites_nested_html(read):
     frame = read("a.json", json.dumps({"items": [{"id": "x", "snippet": {"top": snippet}}]}))
     column = find_text_column(frame)
     assert column == "snippet.top.textDisplay"
-    assert texts_to_score(frame, column).to_list() == ["it's so good"]
+    assert written_texts(frame, column).to_list() == [snippet["textDisplay"]]
 
 
 def test_a_chat_message_in_pieces_is_read_as_one(read):
     messages = [{"text": "plain"}, {"text": ["you ", {"type": "bold", "text": "clown"}]}]
     frame = read("a.json", json.dumps({"name": "chat", "messages": messages}))
-    assert texts_to_score(frame, "text").to_list() == ["plain", "you clown"]
+    assert written_texts(frame, "text").to_list() == ["plain", "you clown"]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_a_chat_message_in_pieces_is_read_as_one(read):
 )
 def test_youtubes_csv_has_its_texts_in_pieces(cell):
     frame = pl.DataFrame({"Comment Text": [cell]})
-    assert texts_to_score(frame, find_text_column(frame)).to_list() == ["@bo hi"]
+    assert written_texts(frame, find_text_column(frame)).to_list() == ["@bo hi"]
 
 
 def test_twitters_archive_is_json_in_a_script(read):

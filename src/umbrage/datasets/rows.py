@@ -8,10 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from umbrage import tables
-from umbrage.errors import InputError
-from umbrage.tables.columns import written_texts
 from umbrage.tables.markup import decode_column
-from umbrage.tables.reading import file_format
+from umbrage.tables.reading import file_format, whole_table
 from umbrage.tables.table import RECORD
 from umbrage.tables.texts import TextFinder
 
@@ -32,15 +30,13 @@ class Rows:
 
     def texts(self, column: str, named: bool, label_column: str | None = None) -> pl.Series:
         """As a reader saw them, with "" for a missing one. `named`: the user chose the column."""
-        own, names = written_texts(self.whole, column), self.whole.columns
+        columns, names = [column], self.whole.columns
         if column in names and column not in self.unnamed:
             # A text whose commas were not quoted spills into these.
             spare = set(self.unnamed) - {label_column}
-            for name in takewhile(spare.__contains__, names[names.index(column) + 1 :]):
-                part = written_texts(self.whole, name)
-                own = own.zip_with(part == "", own + "," + part)
-        other = TextFinder(self.whole, column, named).elsewhere(self.whole, own)
-        return decode_column(other.fill_null(own)).alias("text")
+            columns += takewhile(spare.__contains__, names[names.index(column) + 1 :])
+        texts, _ = TextFinder(self.whole, columns, named).texts(self.whole)
+        return decode_column(texts).alias("text")
 
 
 def read_rows(
@@ -49,9 +45,6 @@ def read_rows(
     """A whole file, less the apostrophes that `scan` puts before formula-like cells."""
     path = Path(path).expanduser()
     table = tables.open_table(path, sheet=sheet, column=column)
-    if not table.layout.schema:
-        raise InputError(f"{path} is empty.")
-    whole = pl.concat(list(table.batches()) or [table.first_batch()])
     headings = table.layout.headings if file_format(path, None) == "csv" else {}
     unnamed = tuple(name for name, heading in headings.items() if not heading)
-    return Rows(tables.without_apostrophes(whole), unnamed)
+    return Rows(tables.without_apostrophes(whole_table(table, path)), unnamed)

@@ -57,22 +57,14 @@ class Input:
         end = self.table.rows if self.path else sys.maxsize
         done, finder = 0, None
         for batch in self.table.batches():
-            finder = finder or TextFinder(batch, cast(str, self.column), self.named)
+            finder = finder or TextFinder(batch, self._text_columns, self.named)
             if len(wanted := batch[: end - done].slice(max(0, skip - done))):
-                yield self._with_texts(wanted, finder)
+                texts, elsewhere = finder.texts(wanted)
+                yield wanted.hstack([texts.alias(_TEXT), elsewhere.alias(ELSEWHERE)])
             if (done := done + batch.height) >= end:
                 return
-        if self.path:
+        if self.path and done < end:
             raise InputError(f"{self.name} became shorter while it was being scanned.")
-
-    def _with_texts(self, batch: pl.DataFrame, finder: TextFinder) -> pl.DataFrame:
-        own, *overflow = self._parts(batch)
-        for part in overflow:
-            own = own.zip_with(part == "", own + "," + part)
-        other = finder.elsewhere(batch, own)
-        elsewhere = other.is_not_null()
-        texts = other.fill_null(own) if elsewhere.any() else own
-        return batch.hstack([texts.alias(_TEXT), elsewhere.alias(ELSEWHERE)])
 
     def texts(self, batch: pl.DataFrame) -> pl.Series:
         return batch[_TEXT].alias("text")
@@ -81,19 +73,15 @@ class Input:
         """The batch with the texts of `masked`, where not null, in place of its own."""
         texts, elsewhere = self.texts(batch), batch[ELSEWHERE]
         batch = with_replies_removed(batch.drop(_TEXT, ELSEWHERE))
-        parts = self._parts(batch)
+        lengths = [written_texts(batch, name).str.len_chars() for name in self._text_columns]
         batch = with_masked_copies(batch, texts, masked)
         masked = masked.set(elsewhere, None)  # Those were masked as copies.
         start = pl.repeat(0, batch.height, eager=True)
-        for name, part in zip(self._text_columns, parts, strict=True):
-            length = part.str.len_chars()
+        for name, length in zip(self._text_columns, lengths, strict=True):
             pieces = pl.select(pl.lit(masked).str.slice(start, length)).to_series()
             batch = with_texts(batch, name, pieces)
             start += length + ((length > 0) | (name == self.column))
         return batch
-
-    def _parts(self, batch: pl.DataFrame) -> list[pl.Series]:
-        return [written_texts(batch, name) for name in self._text_columns]
 
     @property
     def _text_columns(self) -> list[str]:
@@ -191,7 +179,7 @@ def _open_files(
 def _open_file(path: Path, name: str, reading: Reading) -> Input:
     format = file_format(path, reading.format)
     table = open_table(path, sheet=reading.sheet, format=format, column=reading.column, name=name)
-    return _input(name, path, format, table, reading)
+    return input_of(name, path, format, table, reading)
 
 
 def _open_pipe(stream: BufferedReader, format: str, reading: Reading) -> Input:
@@ -199,10 +187,11 @@ def _open_pipe(stream: BufferedReader, format: str, reading: Reading) -> Input:
     table = open_text(source, format, None, reading.column)
     while not table.rows and source.wait():
         table = open_text(source, format, None, reading.column)
-    return _input(source.name, None, format, table, reading)
+    return input_of(source.name, None, format, table, reading)
 
 
-def _input(name: str, path: Path | None, format: str, table: Table, reading: Reading) -> Input:
+def input_of(name: str, path: Path | None, format: str, table: Table, reading: Reading) -> Input:
+    """A table with its text column; an `InputError` if it is not clear which that is."""
     if not table.layout.schema:
         return Input(name, path, format, table, None)
     chosen = reading.column and reading.column.removeprefix(f"{table.part}.")

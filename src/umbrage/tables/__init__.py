@@ -1,7 +1,7 @@
 """Users' files in and out, as streams of batches."""
 
 from umbrage.tables.atomic import atomic_output
-from umbrage.tables.columns import cells, find_column, find_text_column, texts_to_score
+from umbrage.tables.columns import cells, find_column, find_text_column
 from umbrage.tables.formulas import without_apostrophes
 from umbrage.tables.reading import open_table, read_table
 from umbrage.tables.table import Table
@@ -15,7 +15,6 @@ __all__ = [
     "find_text_column",
     "open_table",
     "read_table",
-    "texts_to_score",
     "without_apostrophes",
     "write_table",
 ]

@@ -6,7 +6,6 @@ from typing import Any
 import polars as pl
 
 from umbrage.errors import InputError
-from umbrage.tables.markup import decode_column
 from umbrage.tables.names import SECOND_COPY, is_text_name, listed, name_key
 from umbrage.tables.values import as_strings, as_text, from_json
 
@@ -183,8 +182,3 @@ def _joined(text: str) -> str:
         return text
     pieces = [piece.get("text", "") if isinstance(piece, dict) else piece for piece in pieces]
     return (as_text("".join(pieces)) or text) if all(isinstance(p, str) for p in pieces) else text
-
-
-def texts_to_score(frame: pl.DataFrame, name: str) -> pl.Series:
-    """The texts in a column as a reader saw them: HTML decoded, "" for a missing one."""
-    return decode_column(written_texts(frame, name))

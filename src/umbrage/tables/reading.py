@@ -23,10 +23,13 @@ def read_table(
 ) -> pl.DataFrame:
     """A whole file. Cells are strings, as the file spells them, except from Parquet."""
     table = open_table(path, sheet=sheet, format=format, column=column)
+    return whole_table(table, path).drop(RECORD, strict=False)
+
+
+def whole_table(table: Table, path: str | Path) -> pl.DataFrame:
     if not table.layout.schema:
         raise InputError(f"{path} is empty.")
-    batches = [batch.drop(RECORD, strict=False) for batch in table.batches()]
-    return pl.concat(batches) if batches else table.first_batch()
+    return pl.concat(list(table.batches()) or [table.first_batch()])
 
 
 def open_table(

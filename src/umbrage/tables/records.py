@@ -13,7 +13,7 @@ from umbrage.tables.json_documents import DECODER, Document, Record, invalid_jso
 from umbrage.tables.names import is_text_name, listed, unique_names
 from umbrage.tables.replies import are_holders, empty_list, has_replies, has_text, with_replies
 from umbrage.tables.sources import CHUNK_BYTES, PipeSource, Source, beginning, whole_lines
-from umbrage.tables.table import RECORD, Layout, Table
+from umbrage.tables.table import RECORD, Layout, SeveralPartsError, Table
 from umbrage.tables.values import as_texts, kinds_of, shared_types
 
 _BATCH_LENGTH = 1 << 20
@@ -103,14 +103,12 @@ def _choose_list(document: Document, name: str, part: str | None, column: str | 
     """The dotted name of the list of records, or None if the top-level values are the records."""
     samples: defaultdict[str, list[Record]] = defaultdict(list)
     for path, (value, text) in document.list_items():
-        if (isinstance(value, dict | str) or not path) and len(samples[path]) < _SAMPLE_RECORDS:
+        if path == (part or ""):
+            return path
+        if isinstance(value, dict | str) and len(samples[path]) < _SAMPLE_RECORDS:
             samples[path].append((value, text))
-    if part is not None:
-        if part not in samples:
-            raise InputError(f"{name} has no list '{part}'. It has: {listed(samples)}.")
-        return part
-    if "" in samples:
-        return ""
+    if part:
+        raise InputError(f"{name} has no list '{part}'. It has: {listed(samples)}.")
     if document.roots > 1:
         return None
     candidates = (
@@ -123,7 +121,7 @@ def _choose_list(document: Document, name: str, part: str | None, column: str | 
     depth = min((path.count(".") for path in candidates), default=0)
     candidates = [path for path in candidates if path.count(".") == depth]
     if len(candidates) > 1:
-        raise InputError(f"{name} has several lists: {listed(candidates)}. Choose with --sheet.")
+        raise SeveralPartsError(name, "lists", candidates)
     return candidates[0] if candidates else None
 
 

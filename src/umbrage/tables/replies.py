@@ -16,7 +16,7 @@ _LISTS = "replies|comments|children|messages|posts|answers|responses|tweets|revi
 _LIST_NAME = re.compile(rf"(?:{_LISTS})\Z", re.IGNORECASE)
 # Where a site's API lists a page of results.
 _PAGES = ("data", "items", "results", "statuses")
-MAY_HOLD_REPLIES = re.compile(r'[sSnNa]"\s*:\s*\[\s*\{')
+MAY_HOLD_REPLIES = re.compile(r'"\s*:\s*\[\s*\{')
 
 
 def has_text(value: object, column: str | None, also: tuple[str, ...] = ()) -> bool:
@@ -56,7 +56,7 @@ def with_replies(
 ) -> Iterator[Record | None]:
     """Each record, and after it each message in it. Mere `holders` are left out."""
     for record in records:
-        if record and MAY_HOLD_REPLIES.search(record[1]):
+        if record and "[" in record[1] and MAY_HOLD_REPLIES.search(record[1]):
             own_row = not (holders and are_holders([record], column))
             inner = list(_messages(record[0], column, int(own_row)))
             yield from [record, *inner] if own_row or not inner else inner

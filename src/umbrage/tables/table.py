@@ -7,10 +7,19 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from umbrage.errors import InputError
+from umbrage.tables.names import listed
 
 # Batches read from JSON carry each record's own text in a column of this name. It stands for all
 # the columns before it, and lets JSON go out as it came in: absent keys, big numbers, mixed types.
 RECORD = "\0record"
+
+
+class SeveralPartsError(InputError):
+    """A workbook has several sheets of texts, or a JSON document several lists: `parts`."""
+
+    def __init__(self, name: str, noun: str, parts: list[str]) -> None:
+        super().__init__(f"{name} has several {noun}: {listed(parts)}. Choose with --sheet.")
+        self.parts = parts
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Each row's text: that of the text column, unless the row keeps its text somewhere else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -41,11 +41,13 @@ _MAX_DEPTH = 8
 class TextFinder:
     """Finds the texts in the batches of a table that begins with `first`.
 
+    `columns` are the text column and any that its unquoted commas made it spill into.
     A column that the user `named` is meant strictly: no fuller copy is preferred to it, and no
     field that records have beside it stands in for it.
     """
 
-    def __init__(self, first: pl.DataFrame, column: str, named: bool) -> None:
+    def __init__(self, first: pl.DataFrame, columns: Sequence[str], named: bool) -> None:
+        column, *self._overflow = columns
         self._column = column
         prefix, dot, last = column.rpartition(".")
         endings = _IN_FULL if last in _IN_FULL and not named else ()
@@ -61,7 +63,16 @@ class TextFinder:
                 if named or not (is_text_name(_last(name)) or _ATTACHED.search(name))
             }
 
-    def elsewhere(self, batch: pl.DataFrame, own: pl.Series) -> pl.Series:
+    def texts(self, batch: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+        """The texts as written, "" for a missing one; and which are from another field."""
+        own = written_texts(batch, self._column)
+        for part in (written_texts(batch, name) for name in self._overflow):
+            own = own.zip_with(part == "", own + "," + part)
+        other = self._elsewhere(batch, own)
+        elsewhere = other.is_not_null()
+        return other.fill_null(own) if elsewhere.any() else own, elsewhere
+
+    def _elsewhere(self, batch: pl.DataFrame, own: pl.Series) -> pl.Series:
         """The text of each row for which that is not `own`, the column's; null for the others."""
         found = own.clear(len(own))
         for name in self._copies:

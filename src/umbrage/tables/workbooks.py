@@ -19,7 +19,7 @@ from openpyxl import load_workbook
 from umbrage.errors import InputError
 from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table
 from umbrage.tables.names import listed, name_key
-from umbrage.tables.table import Table
+from umbrage.tables.table import SeveralPartsError, Table
 from umbrage.tables.values import as_text, kind, shared_types
 
 # A workbook keeps its texts in one list, which has to be in memory to read any row.
@@ -98,7 +98,7 @@ def _choose_sheet(book: Any, name: str, chosen: str | None, column: str | None) 
                 with_text.append(sheet.title)
     candidates = with_text or filled or titles[:1]
     if len(candidates) != 1:
-        raise InputError(f"{name} has several sheets: {listed(filled)}. Choose with --sheet.")
+        raise SeveralPartsError(name, "sheets", filled)
     return candidates[0]
 
 
