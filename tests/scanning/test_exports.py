@@ -82,6 +82,19 @@ def test_a_post_without_a_text_stays_with_its_replies(umbrage, save):
     assert [row["offensive"] for row in rows(umbrage("scan", path))] == [False, False, True]
 
 
+def test_messages_without_a_text_are_not_lost_with_their_holder(umbrage, save):
+    messages = [{"photo": "a.png"}, {"text": KIND, "replies": [{"replies": [{"text": RUDE}]}]}]
+    found = rows(umbrage("scan", save("a.jsonl", json_lines({"messages": messages}))))
+    assert [row.get("text") for row in found] == [None, KIND, None, RUDE]
+    assert found[0]["photo"] == "a.png"
+
+
+def test_replies_under_a_chosen_key_are_judged_and_masked(umbrage, save):
+    path = save("a.jsonl", json_lines({"said": KIND, "replies": [{"said": RUDE}]}))
+    run = umbrage("scan", path, "--column", "said", "--censor")
+    assert [row["offensive"] for row in rows(run)] == [False, True] and "fucking" not in run.out
+
+
 def test_pages_of_results_give_a_row_for_each_result(umbrage, save):
     page = {"data": [{"text": KIND}, {"text": RUDE}], "meta": {"next": "a"}}
     path = save("a.jsonl", json_lines(page, page))

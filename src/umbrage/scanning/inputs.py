@@ -72,7 +72,8 @@ class Input:
     def with_masks(self, batch: pl.DataFrame, masked: pl.Series) -> pl.DataFrame:
         """The batch with the texts of `masked`, where not null, in place of its own."""
         texts, elsewhere = self.texts(batch), batch[ELSEWHERE]
-        batch = with_replies_removed(batch.drop(_TEXT, ELSEWHERE))
+        chosen = self.column if self.named else None
+        batch = with_replies_removed(batch.drop(_TEXT, ELSEWHERE), chosen)
         lengths = [written_texts(batch, name).str.len_chars() for name in self._text_columns]
         batch = with_masked_copies(batch, texts, masked)
         masked = masked.set(elsewhere, None)  # Those were masked as copies.

@@ -21,20 +21,20 @@ def with_texts(frame: pl.DataFrame, name: str, texts: pl.Series) -> pl.DataFrame
     return frame
 
 
-def with_replies_removed(frame: pl.DataFrame) -> pl.DataFrame:
+def with_replies_removed(frame: pl.DataFrame, chosen: str | None) -> pl.DataFrame:
     """The frame without the copies that JSON records hold of replies that have their own rows."""
     if RECORD not in frame.columns:
         return frame
     rows = frame[RECORD].str.contains(MAY_HOLD_REPLIES.pattern).arg_true()
     for column in frame if len(rows) else ():
-        edited = [_cell_without_replies(column.name, cell) for cell in column.gather(rows)]
+        edited = [_cell_without_replies(column.name, cell, chosen) for cell in column.gather(rows)]
         frame = frame.with_columns(column.clone().scatter(rows, pl.Series(edited, dtype=pl.String)))
     return frame
 
 
-def _cell_without_replies(name: str, cell: str | None) -> str | None:
+def _cell_without_replies(name: str, cell: str | None, chosen: str | None) -> str | None:
     value = from_json(cell) if cell and cell.startswith(("{", "[")) else None
-    edited = without_replies({name: value})[name]
+    edited = without_replies({name: value}, chosen)[name]
     return cell if edited == value else to_json(edited)
 
 

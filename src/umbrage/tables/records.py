@@ -114,7 +114,9 @@ def _choose_list(document: Document, name: str, part: str | None, column: str | 
     candidates = (
         [path for path in samples if f"{column}.".startswith(f"{path}.")]
         or [path for path, items in samples.items() if any(has_text(v, column) for v, _ in items)]
-        or [path for path, items in samples.items() if any(has_replies(v) for v, _ in items)]
+        or [
+            path for path, items in samples.items() if any(has_replies(v, column) for v, _ in items)
+        ]
         or [path for path in samples if is_text_name(path.split(".")[-1])]
         or [path for path, items in samples.items() if isinstance(items[0][0], dict)]
     )

@@ -41,8 +41,8 @@ def empty_list(value: object, column: str | None) -> str | None:
     return next((key for key in empty if key in _PAGES or _LIST_NAME.search(key)), None)
 
 
-def has_replies(value: object) -> bool:
-    return any(_is_message(item, None) for item in _inner_items(value))
+def has_replies(value: object, column: str | None) -> bool:
+    return any(_is_row(item, column) for item in _inner_items(value))
 
 
 def are_holders(sample: Iterable[Record], column: str | None) -> bool:
@@ -66,17 +66,27 @@ def with_replies(
 
 def _messages(value: Any, column: str | None, depth: int) -> Iterator[Record]:
     """The messages in a record, each before its own replies. Its nearest are at `depth`."""
-    lists = [value.get(key) for key in _PAGES] if isinstance(value, dict) and not depth else []
-    page = [i for found in lists if isinstance(found, list) for i in found if has_text(i, column)]
+    items = _inner_items(value)
+    for key in _PAGES if isinstance(value, dict) and not depth else ():
+        if isinstance(page := value.get(key), list) and any(has_text(i, column) for i in page):
+            items = [item for item in page if isinstance(item, dict)]
+    if not any(_is_row(item, column) for item in items):
+        return
     # A stack, since a thread of replies may be deeper than Python's recursion.
-    stack = [(item, depth) for item in reversed(page or _inner_items(value))]
+    stack = [(item, depth) for item in reversed(items)]
     while stack:
         item, depth = stack.pop()
-        if _is_message(item, column):
-            own = without_replies(item) | ({DEPTH: depth} if depth and DEPTH not in item else {})
+        # At depth 0 there is no parent's row for a message without a text to stay in.
+        if not depth or _is_row(item, column):
+            own = without_replies(item, column)
+            own |= {DEPTH: depth} if depth and DEPTH not in own else {}
             yield own, to_json(own)
-            depth += 1
-        stack += [(inner, depth) for inner in reversed(_inner_items(item))]
+            stack += [(inner, depth + 1) for inner in reversed(_inner_items(item))]
+
+
+def _is_row(item: object, column: str | None) -> bool:
+    """A deleted message has no text, but may still have replies."""
+    return _is_message(item, column) or has_replies(item, column)
 
 
 def _is_message(item: object, column: str | None) -> bool:
@@ -100,15 +110,15 @@ def is_list_of_messages(key: str, value: object) -> bool:
     return isinstance(value, list) and bool(_LIST_NAME.search(key))
 
 
-def without_replies(value: Any) -> Any:
+def without_replies(value: Any, column: str | None) -> Any:
     """The object without the messages in its lists, as those are rows of their own."""
     if isinstance(value, list):
-        return list(map(without_replies, value))
+        return [without_replies(item, column) for item in value]
     if not isinstance(value, dict):
         return value
     return {
-        key: [item for item in inner if not (_is_message(item, None) or has_replies(item))]
+        key: [item for item in inner if not (isinstance(item, dict) and _is_row(item, column))]
         if is_list_of_messages(key, inner)
-        else without_replies(inner)
+        else without_replies(inner, column)
         for key, inner in value.items()
     }
