@@ -19,6 +19,14 @@ def test_one_text_gets_what_the_library_gives(server, word_detector):
     assert tuple(answer["scores"]) == OUTPUTS
 
 
+def test_spans_need_no_second_scoring(serve):
+    server = serve()
+    body = {"texts": ["you idiot", "hello", "a clown"], "spans": True}
+    results = server.http.post("/v1/batch", json=body).json()["results"]
+    assert [result["spans"] for result in results] == [[[4, 9]], [], [[2, 7]]]
+    assert server.runtime.calls == [body["texts"]]
+
+
 @pytest.mark.parametrize("count", [0, 3, limits.BATCH_TEXTS])
 def test_a_batch_keeps_its_order(server, count):
     texts = [f"{n} {'idiot' if n % 3 == 0 else 'friend'}" for n in range(count)]

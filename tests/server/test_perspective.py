@@ -68,6 +68,14 @@ def test_requests_as_real_clients_write_them(server, body):
     assert answer.json()["attributeScores"] == expected
 
 
+def test_half_an_emoji_is_scored_as_nothing_and_echoed_as_it_came(server):
+    body = request("you idiot\ud83d", clientToken="é\ud83d")
+    answer = server.http.post(ANALYZE, content=json.dumps(body)).json()
+    assert answer["clientToken"] == body["clientToken"]
+    assert answer["attributeScores"]["TOXICITY"]["spanScores"][0]["end"] == 10
+    assert "?" not in server.runtime.calls[-1][0]
+
+
 def test_sentences_are_counted_in_utf_16_and_low_scores_withheld(server):
     def scores(**parameters):
         body = request(
@@ -191,6 +199,6 @@ def test_a_batch_by_hand(server):
 
     call = f"POST {ANALYZE} HTTP/1.1\r\n\r\n{json.dumps(request('😀'), ensure_ascii=False)}"
     answer = post([call, "nonsense", "POST /batch HTTP/1.1\r\n\r\n"]).text
-    assert '"end": 2' in answer and answer.count("HTTP/1.1 404") == 2
+    assert '"end":2' in answer and answer.count("HTTP/1.1 404") == 2
     assert post([call], "application/json").status_code == 400
     assert post([""] * (limits.BATCH_TEXTS + 1)).status_code == 413

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic.json_schema import models_json_schema
@@ -15,7 +14,7 @@ from starlette.responses import PlainTextResponse
 from umbrage.detector import Detector
 from umbrage.server import native
 from umbrage.server.access import Access
-from umbrage.server.bodies import SCHEMA_REFERENCE, invalid
+from umbrage.server.bodies import SCHEMA_REFERENCE
 from umbrage.server.guard import Guard
 from umbrage.server.metrics import Metrics
 from umbrage.server.perspective import messages
@@ -44,12 +43,15 @@ def create_app(
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
         telemetry=_NO_TELEMETRY,
-        exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse},
+        exception_handlers={HTTPException: _refuse},
     )
     app.add_middleware(Guard, access=access, metrics=metrics)
-    app.include_router(native.routes(scorer))
     suggestions = Feedback(feedback) if feedback else None
-    app.include_router(perspective.routes(scorer, suggestions, access, metrics))
+    # First, and not with `include_router`, which would match each request twice.
+    app.router.routes[:0] = [
+        *native.routes(scorer).routes,
+        *perspective.routes(scorer, suggestions, access, metrics).routes,
+    ]
     review.add_to(app)
 
     @app.get("/health", tags=["Operations"], openapi_extra={"security": []})
@@ -66,13 +68,10 @@ def create_app(
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> NoReturn:
+async def _refuse(_: Request, error: HTTPException) -> NoReturn:
     """Hand the framework's own errors to the guard, to be worded and counted like the rest."""
-    if isinstance(error, HTTPException):
-        reason = Reason.wrong_method if error.status_code == 405 else Reason.not_found
-        raise Refusal(reason, headers=error.headers)
-    assert isinstance(error, RequestValidationError)
-    raise invalid(error.errors()[0])
+    reason = Reason.wrong_method if error.status_code == 405 else Reason.not_found
+    raise Refusal(reason, headers=error.headers)
 
 
 def _complete(openapi: dict[str, Any]) -> None:

@@ -5,16 +5,25 @@ and would quote the text back in its errors.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
+from pydantic_core import PydanticSerializationError, to_json
 from starlette.responses import Response
 
 from umbrage.server.refusals import Reason, Refusal
 
 Body = TypeVar("Body", bound=BaseModel)
 SCHEMA_REFERENCE = "#/components/schemas/{model}"
+
+
+class DirectRoute(APIRoute):
+    """Its function takes the request and gives the response, so FastAPI has only to document it."""
+
+    def get_route_handler(self) -> Callable[..., Any]:
+        return self.endpoint
 
 
 def parse(shape: type[Body], body: bytes) -> Body:
@@ -26,10 +35,10 @@ def parse(shape: type[Body], body: bytes) -> Body:
     try:
         return shape.model_validate(fields)
     except ValidationError as error:
-        raise invalid(error.errors(include_input=False)[0]) from error
+        raise _invalid(error.errors(include_input=False)[0]) from error
 
 
-def invalid(fault: Mapping[str, Any]) -> Refusal:
+def _invalid(fault: Mapping[str, Any]) -> Refusal:
     """The refusal for one of pydantic's errors."""
     place = ".".join(map(str, fault["loc"]))[:200] or "the body"
     reason = Reason.too_large if fault["type"] == "too_long" else Reason.invalid_request
@@ -38,7 +47,11 @@ def invalid(fault: Mapping[str, Any]) -> Refusal:
 
 
 def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(json.dumps(content), status, headers, "application/json")
+    try:
+        body = to_json(content)
+    except PydanticSerializationError:  # It is several times as quick, but refuses half an emoji.
+        body = json.dumps(content).encode()
+    return Response(body, status, headers, "application/json")
 
 
 def takes(shape: type[BaseModel]) -> dict[str, Any]:

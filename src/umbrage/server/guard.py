@@ -59,8 +59,7 @@ class Guard:
                 word = error_reply if scope["path"].startswith(_PERSPECTIVE) else _native_error
                 await word(refusal)(scope, receive, sending)
         route = getattr(scope.get("route"), "path", "other")
-        self._metrics.requests.labels(route, status).inc()
-        self._metrics.seconds.labels(route).observe(time.perf_counter() - started)
+        self._metrics.answered(route, status, time.perf_counter() - started)
         return None
 
     def _admit(self, scope: Scope, receive: Receive) -> Receive:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from umbrage.detector import Detector
 from umbrage.results import CATEGORIES, MAX_TEXT_LENGTH, VERDICT_COLUMNS, Status
 from umbrage.server import limits
-from umbrage.server.bodies import parse, reply, takes
+from umbrage.server.bodies import DirectRoute, parse, reply, takes
 from umbrage.server.refusals import Reason, Refusal
 from umbrage.server.scorer import Judgement, Scorer
 
@@ -92,7 +92,7 @@ REQUESTS = (CheckRequest, BatchRequest)
 
 def routes(scorer: Scorer) -> APIRouter:
     refused: dict[int | str, Any] = {"4XX": {"model": ErrorReply, "description": "Refused"}}
-    router = APIRouter(prefix="/v1", tags=["Umbrage"], responses=refused)
+    router = APIRouter(prefix="/v1", tags=["Umbrage"], responses=refused, route_class=DirectRoute)
     detector = scorer.detector
     manifest = detector.model.manifest
     name = {"name": manifest.name, "version": manifest.version}
@@ -122,10 +122,10 @@ def routes(scorer: Scorer) -> APIRouter:
         judgements = await scorer.judge(texts, asked.spans, asked.threshold)
         return reply({"results": list(map(_fields, judgements)), "model": name})
 
-    @router.get("/model")
-    async def model() -> ModelReply:
+    @router.get("/model", response_model=ModelReply)
+    async def model(_: Request) -> Response:
         """The model that is being served, and the thresholds in force."""
-        return about
+        return reply(about.model_dump())
 
     return router
 

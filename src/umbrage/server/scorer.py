@@ -1,15 +1,17 @@
 """Getting texts to the detector's threads, fairly and with a bound on what waits.
 
 Small requests and large ones have threads of their own, so the operating system shares the cores
-between them and no batch can hold up a single text. All bookkeeping is on the event loop.
+between them and no batch can hold up a single text. All counting is on the event loop.
 """
 
 import asyncio
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from copy import copy
-from functools import partial
+from itertools import compress, groupby
+from math import ceil
 from typing import NamedTuple
 
 from umbrage.detector import Detector
@@ -21,9 +23,11 @@ from umbrage.server.refusals import Reason, Refusal
 
 # A short text costs about as much as one of this many characters.
 _LEAST_COST = 128
-# One call to the detector. A small request fits in one, and a batch takes turns of one.
-_CALL_COST = limits.COMMENT_BYTES
+_SMALL_COST = limits.COMMENT_BYTES
 _SMALL_TEXTS = 16
+# A batch takes turns of one call to the detector. A look-up model needs long ones to be quick.
+_TURN_COST = 20_000
+_LOOKUP_TURN_COST = 250_000
 
 
 class Judgement(NamedTuple):
@@ -32,7 +36,9 @@ class Judgement(NamedTuple):
 
 
 class _Waiting(NamedTuple):
+    detector: Detector
     texts: Sequence[str]
+    spans: bool
     answer: asyncio.Future[list[Judgement]]
 
 
@@ -40,23 +46,23 @@ class Scorer:
     def __init__(self, detector: Detector, threads: int, metrics: Metrics) -> None:
         self.detector = detector
         self._threads, self._metrics = threads, metrics
-        self._small_pool = ThreadPoolExecutor(threads, "umbrage-small")
+        self._is_lookup = detector.model.manifest.runtime == "lookup"
+        # On a few texts it spends its time in Python, where a second thread only gets in the way.
+        self._small_threads = 1 if self._is_lookup else threads
+        self._small_pool = ThreadPoolExecutor(self._small_threads, "umbrage-small")
         self._large_pool = ThreadPoolExecutor(threads, "umbrage-large")
         self._queue: deque[_Waiting] = deque()
-        self._busy_threads = self._small_requests = self._large_cost = 0
+        self._awake_threads = self._small_requests = self._large_cost = 0
 
     async def judge(
         self, texts: Sequence[str], spans: bool = False, threshold: float | None = None
     ) -> list[Judgement]:
         """A judgement for each text, or a refusal at once if too much is waiting."""
         detector = self.detector if threshold is None else self._moved(threshold)
-        cost = _cost(texts)
+        is_small = len(texts) <= _SMALL_TEXTS and _cost(texts) <= _SMALL_COST
         self._metrics.waiting.inc(len(texts))
         try:
-            if cost <= _CALL_COST and len(texts) <= _SMALL_TEXTS:
-                judgements = await self._small(detector, texts, spans)
-            else:
-                judgements = await self._large(detector, texts, spans, cost)
+            judgements = await (self._small if is_small else self._large)(detector, texts, spans)
         finally:
             self._metrics.waiting.dec(len(texts))
         self._metrics.texts.inc(len(texts))
@@ -74,49 +80,52 @@ class Scorer:
     ) -> list[Judgement]:
         if self._small_requests >= limits.WAITING_REQUESTS:
             raise Refusal(Reason.queue_full)
-        loop = asyncio.get_running_loop()
+        waiting = _Waiting(detector, texts, spans, asyncio.get_running_loop().create_future())
         self._small_requests += 1
+        self._queue.append(waiting)
+        self._wake_a_thread()
         try:
-            if spans or detector is not self.detector:
-                return await loop.run_in_executor(self._small_pool, _judge, detector, texts, spans)
-            answer = loop.create_future()
-            self._queue.append(_Waiting(texts, answer))
-            self._dispatch()
-            return await answer
+            return await waiting.answer
         finally:
             self._small_requests -= 1
 
-    def _dispatch(self) -> None:
-        """Give each free thread its share of the waiting requests, as one call."""
-        while self._queue and self._busy_threads < self._threads:
-            share = -(-self._small_requests // self._threads)
-            group: list[_Waiting] = []
-            cost = 0
-            while self._queue and len(group) < share and cost < _CALL_COST // 4:
-                group.append(self._queue.popleft())
-                cost += _cost(group[-1].texts)
-            texts = [text for waiting in group for text in waiting.texts]
-            self._busy_threads += 1
+    def _wake_a_thread(self) -> None:
+        if self._queue and self._awake_threads < self._small_threads:
+            self._awake_threads += 1
             loop = asyncio.get_running_loop()
-            call = loop.run_in_executor(self._small_pool, _judge, self.detector, texts, False)
-            call.add_done_callback(partial(self._answer, group))
+            serving = loop.run_in_executor(self._small_pool, self._serve_queue, loop)
+            serving.add_done_callback(self._thread_rests)
 
-    def _answer(self, group: list[_Waiting], call: asyncio.Future[list[Judgement]]) -> None:
-        self._busy_threads -= 1
-        self._dispatch()
-        start = 0
-        for texts, answer in group:
-            if answer.cancelled():
-                pass
-            elif error := call.exception():
-                answer.set_exception(error)
-            else:
-                answer.set_result(call.result()[start : start + len(texts)])
-            start += len(texts)
+    def _thread_rests(self, _: object) -> None:
+        self._awake_threads -= 1
+        self._wake_a_thread()  # A request may have come since it last looked.
+
+    def _serve_queue(self, loop: asyncio.AbstractEventLoop) -> None:
+        """On a thread. A call to the detector has a cost of its own, so requests share one."""
+        while taken := self._take_share():
+            for (detector, spans), alike in groupby(taken, lambda one: (one.detector, one.spans)):
+                group = list(alike)
+                outcome: list[Judgement] | Exception
+                try:
+                    outcome = _judge(detector, [text for one in group for text in one.texts], spans)
+                except Exception as error:
+                    outcome = error
+                loop.call_soon_threadsafe(_answer, group, outcome)
+
+    def _take_share(self) -> list[_Waiting]:
+        share = max(1, ceil(self._small_requests / self._small_threads))
+        taken: list[_Waiting] = []
+        cost = 0
+        with suppress(IndexError):  # Another thread may empty the queue at any moment.
+            while len(taken) < share and cost < _SMALL_COST // 4:
+                taken.append(self._queue.popleft())
+                cost += _cost(taken[-1].texts)
+        return taken
 
     async def _large(
-        self, detector: Detector, texts: Sequence[str], spans: bool, cost: int
+        self, detector: Detector, texts: Sequence[str], spans: bool
     ) -> list[Judgement]:
+        cost = _cost(texts)
         if self._large_cost and self._large_cost + cost > limits.WAITING_BATCH_CHARACTERS:
             raise Refusal(Reason.queue_full)
         loop = asyncio.get_running_loop()
@@ -127,22 +136,36 @@ class Scorer:
             async with turns:
                 return await loop.run_in_executor(self._large_pool, _judge, detector, part, spans)
 
+        size = _LOOKUP_TURN_COST if self._is_lookup else min(_TURN_COST, cost // self._threads)
         self._large_cost += cost
         try:
-            parts = _parts(texts, min(_CALL_COST, cost // self._threads))
-            return [one for part in await asyncio.gather(*map(judge_part, parts)) for one in part]
+            parts = await asyncio.gather(*map(judge_part, _parts(texts, size)))
+            return [judgement for part in parts for judgement in part]
         finally:
             self._large_cost -= cost
 
 
 def _judge(detector: Detector, texts: Sequence[str], spans: bool) -> list[Judgement]:
-    judgements = []
-    for text, result in zip(texts, detector.check_many(texts), strict=True):
-        found = None
-        if spans and result.offensive is not None:
-            found = detector.explain(text) if result.offensive else []
-        judgements.append(Judgement(result, found))
-    return judgements
+    results = detector.check_many(texts)
+    if not spans:
+        return [Judgement(result, None) for result in results]
+    located = iter(detector.locate(compress(texts, (result.offensive for result in results))))
+    return [
+        Judgement(one, next(located) if one.offensive else None if one.offensive is None else [])
+        for one in results
+    ]
+
+
+def _answer(group: list[_Waiting], outcome: list[Judgement] | Exception) -> None:
+    start = 0
+    for _, texts, _, answer in group:
+        if answer.cancelled():
+            pass
+        elif isinstance(outcome, Exception):
+            answer.set_exception(outcome)
+        else:
+            answer.set_result(outcome[start : start + len(texts)])
+        start += len(texts)
 
 
 def _cost(texts: Sequence[str]) -> int:

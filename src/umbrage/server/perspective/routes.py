@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from umbrage.server.access import Access, presented_key
-from umbrage.server.bodies import parse, reply, takes
+from umbrage.server.bodies import DirectRoute, parse, reply, takes
 from umbrage.server.metrics import Metrics
 from umbrage.server.perspective.analysis import analyze
 from umbrage.server.perspective.discovery import VERSION, discovery_document
@@ -27,7 +27,7 @@ def routes(
     scorer: Scorer, feedback: Feedback | None, access: Access, metrics: Metrics
 ) -> APIRouter:
     refused: dict[int | str, Any] = {"4XX": {"description": "Perspective's error body"}}
-    router = APIRouter(tags=["Perspective"], responses=refused)
+    router = APIRouter(tags=["Perspective"], responses=refused, route_class=DirectRoute)
 
     async def answer_analyze(body: bytes) -> Response:
         return reply(await analyze(parse(AnalyzeCommentRequest, body), scorer))
