@@ -100,6 +100,29 @@ def test_decisions_by_keyboard_outlast_a_reload_and_become_labels(page, tmp_path
     assert labels == {"😀 you idiot": 1, "what a clown": 0, "how silly": 1}
 
 
+def test_labels_hold_the_whole_text_that_was_shown(page, tmp_path):
+    choose(page, '{"text": "so you…", "extended_tweet": {"full_text": "so you idiot"}}', "a.jsonl")
+    expect(page.locator("#rows .text")).to_have_text(["so you idiot"])
+    page.keyboard.press("c")
+    examples = read_labelled(download(page, "Download my labels", tmp_path)).examples
+    assert examples["text"].to_list() == ["so you idiot"]
+
+
+def test_a_slow_download_does_not_undo_the_next_files_decisions(page):
+    open_comments(page)
+    held = []
+    page.route("**/review/scanned", lambda route: held.append(route))
+    with page.expect_request("**/review/scanned"):
+        page.click("#download-scanned")
+    choose(page, "you idiot", "next.txt")
+    expect(page.locator("#counts")).to_contain_text("1 of 1 flagged")
+    page.keyboard.press("c")
+    with page.expect_download():
+        held[0].continue_()
+    page.reload()
+    expect(page.locator("#counts")).to_have_text("1 of 1 flagged · 1 decided")
+
+
 def test_the_scanned_file_follows_the_threshold(page, tmp_path):
     open_comments(page)
     page.fill("#threshold", "0.8")
@@ -151,12 +174,15 @@ def test_it_asks_for_the_sheet_and_the_column(page, tmp_path):
             sheet.write_row(0, 0, ["question", "answer"])
             sheet.write_row(1, 0, ["how are you today", f"very well in {name}"])
     choose(page, (tmp_path / "book.xlsx").read_bytes(), "book.xlsx")
-    expect(page.locator("#problem")).to_have_text("book.xlsx has several sheets: 'May', 'June'.")
-    page.fill("#sheet", "June")
-    page.keyboard.press("Enter")
-    page.select_option("#column", "answer")
-    page.get_by_role("button", name="Use this column").click()
+    for choices in (["May", "June"], ["question", "answer"]):
+        expect(page.locator("#choice option")).to_have_text(choices)
+        for key in ("ArrowDown", "Tab", "Enter"):
+            page.keyboard.press(key)
     expect(page.locator("#rows .text")).to_have_text(["very well in June"])
+    page.click("#change-column")
+    page.select_option("#choice", "question")
+    page.get_by_role("button", name="Use this one").click()
+    expect(page.locator("#rows .text")).to_have_text(["how are you today"])
 
 
 def test_it_asks_for_a_key(page, serve):

@@ -86,6 +86,20 @@ def test_train_reads_the_very_text_that_was_shown(server, tmp_path):
     assert read_labelled(labels).examples["text"].to_list() == shown
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("chat.txt", "31/01/2024, 09:30 - Ann: hi there\n31/01/2024, 09:31 - Bob: you idiot"),
+        ("saved by a spreadsheet.txt", "id\tcomment\n1\thi there\n2\tyou idiot"),
+        ("tweets.js", 'window.YTD.tweets.part0 = [{"text": "hi there"}, {"text": "you idiot"}]'),
+        ("posts.jsonl", '{"body": "hi there"}\n{"selftext": "you idiot"}'),
+    ],
+)
+def test_an_export_is_read_as_scan_reads_it(server, name, content):
+    texts = send(server, "rows", content.encode(), name=name).json()["texts"]
+    assert texts == ["hi there", "you idiot"]
+
+
 def test_an_unclear_text_column_is_asked_for(server):
     content = b"question,answer\nhow are you today,very well thank you\n"
     unclear = send(server, "rows", content, name="a.csv").json()

@@ -13,16 +13,19 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from umbrage.errors import InputError
-from umbrage.scanning.inputs import Input
+from umbrage.scanning.inputs import Input, input_of
+from umbrage.scanning.options import Reading
 from umbrage.scanning.rows import Rows
 from umbrage.server import limits
 from umbrage.server.native import Verdict
 from umbrage.server.refusals import Reason, Refusal
-from umbrage.tables import find_text_column, open_table, write_table
+from umbrage.tables import open_table, write_table
 from umbrage.tables.editing import with_texts
-from umbrage.tables.formats import READ, WRITTEN, format_of
+from umbrage.tables.formats import READ, WRITTEN, input_format
+from umbrage.tables.lines import text_format
 from umbrage.tables.markup import decode_column
-from umbrage.tables.table import RECORD, Layout
+from umbrage.tables.sources import FileSource
+from umbrage.tables.table import RECORD, Layout, SeveralPartsError
 from umbrage.tables.writing import Writer
 
 Decision = Literal["offensive", "ok"]
@@ -38,7 +41,10 @@ _VERDICTS = {
 
 
 class Upload(BaseModel):
-    """What the page says about a file. `decisions` is keyed by the row's place, from 0."""
+    """What the page says about a file.
+
+    `column` is given only if a person chose it. `decisions` is keyed by the row's place, from 0.
+    """
 
     name: str = Field(max_length=300)
     column: str | None = None
@@ -48,8 +54,14 @@ class Upload(BaseModel):
 
 
 def describe(path: Path, upload: Upload) -> dict[str, Any]:
-    """The file's columns, and its texts if it is clear which column holds them."""
-    source = _open(path, upload)
+    """The file's columns, and its texts if it is clear which column holds them.
+
+    If it is not clear which sheet does, only the `sheets` to choose from.
+    """
+    try:
+        source = _open(path, upload)
+    except SeveralPartsError as error:
+        return {"sheets": error.parts}
     batches = () if source.column is None else _texts(source)
     return {
         "columns": list(source.table.layout.schema),
@@ -126,23 +138,31 @@ def _with_decisions(batch: pl.DataFrame, decisions: pl.Series) -> pl.DataFrame:
 
 def _open(path: Path, upload: Upload) -> Input:
     name = upload.name
-    if not (format := format_of(Path(name))):
-        endings = ", ".join("txt" if kind == "lines" else kind for kind in READ)
-        raise InputError(f"{name} is not a kind of file that Umbrage reads. Save it as: {endings}.")
     if _unpacks_too_far(path):
         raise _too_large(f"{name} unpacks to more than {limits.UNPACKED_BYTES // 10**6} MB")
+    format = _format(path, name)
     table = open_table(path, sheet=upload.sheet, format=format, column=upload.column, name=name)
     if not table.rows:
         raise InputError(f"{name} has no rows.")
     if table.rows > limits.UPLOAD_ROWS:
         raise _too_large(f"{name} has more than {limits.UPLOAD_ROWS:,} rows")
-    source = Input(name, path, format, table, None)
     try:
-        return replace(source, column=find_text_column(table.first_batch(), upload.column))
+        return input_of(name, path, format, table, Reading(upload.column))
     except InputError:
         if upload.column is not None:
             raise
-        return source
+        return Input(name, path, format, table, None)
+
+
+def _format(path: Path, name: str) -> str:
+    try:
+        format = input_format(Path(name), None)
+    except InputError as error:
+        endings = ", ".join("txt" if kind == "lines" else kind for kind in READ)
+        raise InputError(
+            f"{name} is not a kind of file that Umbrage reads. Save it as: {endings}."
+        ) from error
+    return text_format(FileSource(path, name)) if format == "lines" else format
 
 
 def _texts(source: Input) -> Iterator[pl.Series]:

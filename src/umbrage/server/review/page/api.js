@@ -3,7 +3,7 @@
 import { byId, onSubmit } from "./dom.js";
 
 const KEY = "umbrage-key";
-const BATCH_TEXTS = 250;
+const BATCH_TEXTS = 1000;
 const BATCH_CHARACTERS = 200_000;
 // Past the server's limit however its characters are counted, and still within a request's size.
 const SURELY_TOO_LONG = 2_000_002;

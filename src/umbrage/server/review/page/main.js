@@ -11,8 +11,9 @@ import { categoriesAmong, spoken } from "./verdict.js";
 const REFRESH_MILLISECONDS = 2000;
 
 let review = null;
-// The file last offered, as {name, content, sheet}, while it waits for a sheet or a column.
+// The file last offered, as {name, content, sheet}, until it is open.
 let offered = null;
+let onChoice;
 
 /** `action`, with any failure shown on the page. */
 const guarded = (action) => async (...values) => {
@@ -32,9 +33,16 @@ function showProgress(label, done, total) {
   else byId("progress").removeAttribute("value");
 }
 
-function askForColumn(columns, chosen) {
-  byId("column").replaceChildren(...columns.map((name) => new Option(name, name, false, name === chosen)));
-  byId("column-form").hidden = false;
+function ask(question, names, action, current) {
+  onChoice = action;
+  byId("question").textContent = question;
+  byId("choice").replaceChildren(...names.map((name) => new Option(name, name, false, name === current)));
+  byId("choice-form").hidden = false;
+  byId("choice").focus();
+}
+
+function askForColumn(file, { columns, column }) {
+  ask(`Which column of ${file.name} holds the text?`, columns, (chosen) => open(file, chosen), column);
 }
 
 function mayDiscard() {
@@ -45,29 +53,27 @@ function mayDiscard() {
 
 function offer(file) {
   offered = file;
-  byId("sheet-form").hidden = byId("column-form").hidden = true;
+  byId("choice-form").hidden = true;
   showProgress(file && `Reading ${file.name}`);
 }
 
 async function open({ name, content, sheet }, column) {
   const mine = { name, content, sheet };
   offer(mine);
-  const response = await sendFile("rows", content, { name, sheet, column }).catch((error) => {
-    const [problem, hint] = error.message.split(" Choose with --sheet.");
-    byId("sheet-form").hidden = hint === undefined;
-    throw new Error(problem);
-  });
-  const found = await response.json();
+  const found = await (await sendFile("rows", content, { name, sheet, column })).json();
   if (offered !== mine) return;
   showProgress(null);
-  if (found.column === null) return askForColumn(found.columns);
+  if (found.sheets) {
+    return ask(`Which part of ${name} holds the texts?`, found.sheets, (sheet) => open({ ...mine, sheet }));
+  }
+  if (found.column === null) return askForColumn(mine, found);
   // The same texts opened again keep their decisions.
   const kept = await storage.loadFile();
   const same = JSON.stringify(found.texts) === JSON.stringify(kept?.texts);
   if (!same && !mayDiscard()) return;
   // A copy, since the file on disk may change or go.
   const copy = new Blob([await content.arrayBuffer()]);
-  const file = { ...found, id: same ? kept.id : `${Date.now()}`, name, content: copy };
+  const file = { ...found, id: same ? kept.id : `${Date.now()}`, name, content: copy, chosen: column };
   if (review) review.closed = true;
   await storage.saveFile(file);
   offer(null);
@@ -84,7 +90,7 @@ async function start(file) {
   byId("drop").classList.toggle("filled", Boolean(file));
   byId("file-name").textContent = file?.name ?? "Drop a file here, or choose one";
   byId("file-hint").textContent = file
-    ? `${number(file.texts.length)} rows. Drop or choose another file to replace it.`
+    ? `${number(file.texts.length)} ${file.texts.length === 1 ? "row" : "rows"}. Drop or choose another file to replace it.`
     : "CSV, Excel, JSON, Parquet or plain text, with one comment a row";
   byId("change-column").hidden = !file || file.columns.length < 2;
   if (!file) return;
@@ -150,13 +156,8 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (type === "drop") openChosen(event.dataTransfer.files[0]);
   });
 }
-onSubmit("sheet-form", guarded(() => open({ ...offered, sheet: byId("sheet").value })));
-onSubmit("column-form", guarded(() => open(offered, byId("column").value)));
-byId("change-column").addEventListener("click", () => {
-  offered = review.file;
-  askForColumn(offered.columns, offered.column);
-  byId("column").focus();
-});
+onSubmit("choice-form", guarded(() => onChoice(byId("choice").value)));
+byId("change-column").addEventListener("click", () => askForColumn(review.file, review.file));
 byId("resume").addEventListener("click", guarded(() => score(review)));
 byId("forget").addEventListener("click", guarded(forget));
 for (const job of ["scanned", "labels"]) {

@@ -10,7 +10,7 @@ export class Review {
   // Rows judged again at the page's threshold: for their spans, or because it has crossed them.
   #again = new Map();
 
-  /** `file` is {id, name, content, columns, column, sheet, texts}. */
+  /** `file` is {id, name, content, columns, column, sheet, texts}, and `chosen` if a person named the column. */
   constructor(file, model) {
     this.file = file;
     this.model = model;
@@ -140,7 +140,7 @@ export class Review {
 
   /** The file that `job`, "scanned" or "labels", makes, as {name, content}. */
   async download(job, onProgress) {
-    const { name, content, column, sheet } = this.file;
+    const { name, content, chosen: column, sheet } = this.file;
     const verdicts = job === "scanned" ? await this.#verdicts(onProgress) : [];
     const decisions = { ...this.work.decisions };
     const response = await sendFile(job, content, { name, column, sheet, verdicts, decisions });
@@ -148,7 +148,8 @@ export class Review {
     const stem = name.replace(/\.[^.]+(\.gz)?$/i, "");
     const made = { name: `${stem}-${ending}`, content: await response.blob() };
     this.work.downloaded = JSON.stringify(decisions) === JSON.stringify(this.work.decisions);
-    storage.saveWork(this.work);
+    // Meanwhile the file may have been forgotten, or another one begun.
+    if (!this.closed) storage.saveWork(this.work);
     return made;
   }
 
