@@ -49,6 +49,28 @@ def test_waiting_requests_share_a_call_and_each_gets_its_own_answer(held):
     assert sorted(server.runtime.calls[-1]) == sorted(texts)
 
 
+def test_waiting_requests_keep_their_own_options(held):
+    server, post = held
+    post("/v1/check", text="hold")
+    assert server.runtime.holding.acquire(timeout=30)
+    options = [{}, {"spans": True}, {"threshold": 0.9}, {}]
+    requests = [post("/v1/check", text="a clown", **option) for option in options]
+    until_waiting(server, 5)
+    server.runtime.release.set()
+    answers = [(r.result().json()["offensive"], r.result().json()["spans"]) for r in requests]
+    assert answers == [(True, None), (True, [[2, 7]]), (False, None), (True, None)]
+
+
+def test_many_clients_on_several_threads_each_get_their_own_answer(serve, word_detector):
+    http = serve(word_detector(runtime="encoder"), threads=3).http
+    texts = [f"{'idiot' if n % 3 == 0 else 'friend'} {n}" for n in range(150)]
+    with ThreadPoolExecutor(12) as pool:
+        answers = pool.map(lambda text: http.post("/v1/check", json={"text": text}).json(), texts)
+    assert [answer["offensive"] for answer in answers] == ["idiot" in text for text in texts]
+    results = http.post("/v1/batch", json={"texts": texts}).json()["results"]
+    assert [result["offensive"] for result in results] == ["idiot" in text for text in texts]
+
+
 def test_a_batch_holds_up_no_single_text_and_batches_are_bounded(held, monkeypatch):
     monkeypatch.setattr(limits, "WAITING_BATCH_CHARACTERS", 100_000)
     server, post = held

@@ -1,5 +1,6 @@
 """Listening, and stopping without dropping a request."""
 
+import gc
 import os
 import signal
 import socket
@@ -59,4 +60,5 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     # Uvicorn raises the signal again once it has stopped, which would make that a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
+    gc.freeze()  # Or the collector stops every request to go through all that has been loaded.
     server.run([listener])
