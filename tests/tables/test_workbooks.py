@@ -44,6 +44,18 @@ def test_a_text_that_a_sheet_took_for_a_formula_is_read_as_text(path):
     assert read_table(path)["text"].to_list() == ["=-you clown", "ab"]
 
 
+def test_a_typed_escape_is_told_from_a_control_character(path):
+    texts = ["text", "a_x000D_b", "a\rb", "x005F_", "a\x01b"]
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_column("A1", texts)
+    assert read_table(path)["text"].to_list() == texts[1:]
+
+
+def test_a_time_keeps_its_fraction_of_a_second(path):
+    write_table(pl.DataFrame({"time": [dt.time(1, 2, 3, 4)]}), path)
+    assert read_table(path).item() == "01:02:03.000004"
+
+
 def test_the_sheet_is_found_or_asked_for(path):
     save(path, about=[["Made on Monday"]], data=[["text"], ["a"]])
     assert open_table(path).part == "data"

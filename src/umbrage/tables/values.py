@@ -130,4 +130,6 @@ def as_strings(column: pl.Series) -> pl.Series:
         return pl.Series(column.name, map(as_text, column.to_list()), pl.String)
     if column.dtype == pl.Binary:
         return column.bin.encode("hex")
-    return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)
+    if column.dtype in (pl.Duration, pl.Time):  # A cast would drop a time's fraction of a second.
+        return column.dt.to_string()
+    return column.cast(pl.String)

@@ -14,7 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from openpyxl import load_workbook
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHARED_STRINGS
+from openpyxl.xml.functions import iterparse
 
 from umbrage.errors import InputError
 from umbrage.tables.grids import SAMPLE_ROWS, extent, find_header, grid, grid_table
@@ -26,7 +29,7 @@ from umbrage.tables.values import as_text, kind, shared_types
 MAX_TEXT_BYTES = 100_000_000
 _BATCH_ROWS = 10_000
 _BATCH_LENGTH = 1 << 21
-_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
+_ESCAPE = re.compile(r"_x((?i:00[01][0-9A-F]|005F|FFF[EF]))_")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, SyntaxError, TypeError)
 
 
@@ -59,6 +62,17 @@ def open_workbook(path: Path, name: str, sheet: str | None, column: str | None) 
     return replace(table, layout=layout, part=title)
 
 
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """openpyxl's own half undoes the escapes, so a typed "_x000D_" becomes a line break."""
+        if part := self.package.find(SHARED_STRINGS):
+            with self.archive.open(part.PartName[1:]) as xml:
+                for _, node in iterparse(xml):
+                    if node.tag.endswith("}si"):
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
+
+
 @contextmanager
 def _workbook(path: Path, name: str, *, formulas: bool) -> Iterator[Any]:
     # openpyxl warns of each feature that it would lose on saving, and we never save.
@@ -72,7 +86,9 @@ def _workbook(path: Path, name: str, *, formulas: bool) -> Iterator[Any]:
                     f"{name} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, the limit for "
                     "a workbook. Save it as CSV, which has no limit."
                 )
-            with closing(load_workbook(file, read_only=True, data_only=not formulas)) as book:
+            reader = _Reader(file, read_only=True, data_only=not formulas)
+            reader.read()
+            with closing(reader.wb) as book:
                 yield book
         except InputError:
             raise
