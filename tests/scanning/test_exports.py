@@ -89,6 +89,27 @@ def test_messages_without_a_text_are_not_lost_with_their_holder(umbrage, save):
     assert found[0]["photo"] == "a.png"
 
 
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"comments": [{"id": 1}], "reviews": [4, 5], "messages": ["a"], "answers": []},
+        {"reviews": [{"user": {"description": KIND}, "verdict": "keep"}]},
+        {"children": [{"title": "Miss"}]},
+        {"error_messages": [{"message": "timed out"}], "related_posts": [{"body": RUDE}]},
+    ],
+)
+def test_lists_that_hold_no_replies_add_no_rows(umbrage, save, lists):
+    records = [{"text": KIND} | lists, {"text": ""} | lists]
+    found = rows(umbrage("scan", save("a.jsonl", json_lines(*records)), "--censor"))
+    assert [{key: row[key] for key in records[0]} for row in found] == records
+    assert not any(row["offensive"] for row in found)
+
+
+def test_a_record_with_a_text_of_another_name_is_no_mere_holder(umbrage, save):
+    path = save("a.jsonl", json_lines({"prompt": RUDE, "responses": [{"text": KIND}]}))
+    assert [row["offensive"] for row in rows(umbrage("scan", path))] == [True, False]
+
+
 def test_replies_under_a_chosen_key_are_judged_and_masked(umbrage, save):
     path = save("a.jsonl", json_lines({"said": KIND, "replies": [{"said": RUDE}]}))
     run = umbrage("scan", path, "--column", "said", "--censor")
@@ -119,6 +140,21 @@ def test_a_whatsapp_senders_name_is_not_judged(umbrage, save, start):
         ("Dick", "note: hi", False),
         (None, RUDE, True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "is_chat"),
+    [
+        ("a.txt", "2024-01-31 09:30 - you idiot: stop", False),
+        ("a.txt", "[2024-01-31 09:30:00] you idiot: stop", False),
+        ("a.txt", "31/01/2024 09:30:00 - INFO - you idiot: stop", False),
+        ("a.txt", "31/01/2024 09:30 - notes of the meeting", False),
+        ("a.log", "[31/01/2024 09:30:00] you idiot: stop", False),
+        ("WhatsApp-chatt med Ann.txt", "2024-01-31 09:30 - Ann: stop", True),
+    ],
+)
+def test_a_log_is_not_taken_for_a_chat(umbrage, save, name, line, is_chat):
+    assert rows(umbrage("scan", save(name, line)))[0]["text"] == ("stop" if is_chat else line)
 
 
 KEYS = ["text", "body", "title", "full_text", "extended_tweet", "replies", "data", "a.b", "", "*"]
@@ -168,10 +204,14 @@ def test_a_text_under_another_key_is_judged_and_masked(umbrage, save, record, op
         {"body": None, "title": RUDE},
         {"body": "", "referenced_message": {"body": RUDE}},
         {"author": {"description": RUDE}, "display_name": RUDE},
+        {"body": "", "reply": {"text": RUDE}},
+        {"body": "", "error": {"message": RUDE}},
+        {"removal_reason": RUDE, "town": "Shit Creek", "outcome": "deleted", "comments": "4"},
     ],
 )
 def test_what_stands_around_a_missing_text_is_not_taken_for_it(umbrage, save, record):
-    run = umbrage("scan", save("a.jsonl", json_lines({"body": KIND, "title": RUDE}, record)))
+    usual = {"body": KIND, "title": RUDE, "reply": {"text": "a pleasure"}}
+    run = umbrage("scan", save("a.jsonl", json_lines(usual, record)))
     assert [row["offensive"] for row in rows(run)] == [False, False]
     assert "1 row with no text" in run.err
 

@@ -95,12 +95,26 @@ def test_blank_and_repeated_names_become_unique(read):
         ("shut up\nok\n", 2),
         ("why are you so dim?\nok\n", 2),
         ("ann,shut up\nbo,thanks a lot\n", 2),
-        ("Student feedback\nthanks a lot\n", 1),
+        ("dumb question\nok\n", 2),
+        ("everybody\nok\n", 2),
+        ("Ticket ref,Complaint details\nbo,thanks a lot\n", 1),
+        ("Who,What they said\nbo,thanks a lot\n", 1),
         ("Wer,Freie Antwort\nbo,thanks a lot\n", 1),
     ],
 )
 def test_a_header_is_told_from_a_row_of_data(read, content, rows):
     assert read("a.csv", content).height == rows
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("data", "string", "0", "Q1", "cleanedText", "what_was_said", "YouTube Comments"),
+        *("Student feedback", "Text to check", "What did you think?", "Any other comments?"),
+    ],
+)
+def test_a_single_column_keeps_its_heading(read, heading):
+    assert read("a.csv", f"{heading}\nthanks a lot\n").columns == [heading]
 
 
 def test_one_column_is_not_split_at_its_commas(read):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from umbrage.errors import InputError
-from umbrage.tables.names import has_heading_word, is_text_name, name_key, unique_names
+from umbrage.tables.names import has_heading_word, is_heading, is_text_name, name_key, unique_names
 from umbrage.tables.table import Layout, Table, without_empty_rows
 
 SAMPLE_ROWS = 200
@@ -92,7 +92,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row is like those below it, rather than a row of names."""
     if extent(row) == 1:
         # In doubt it is a row: a heading judged as a text does less harm than a text not judged.
-        return not (len(row[0].split()) <= 2 and has_heading_word(row[0]))
+        return not is_heading(row[0].strip())
     others = [other for other in below if list(other) != list(row)]
     alike, headed = False, any(map(has_heading_word, row))
     for at, cell in enumerate(row):

@@ -1,6 +1,8 @@
 """Plain text, with a row for each line."""
 
+import re
 from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 
 import polars as pl
 
@@ -14,15 +16,28 @@ _TIME = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]
 _WHATSAPP = (
     rf'\A(?:\u200e?\[?(?<time>{_TIME})(?:\] | - )(?:(?<sender>[^:"“]{{1,40}}): )?)?(?<text>.*)'
 )
+_EXPORT_NAME = re.compile(r"whatsapp|\A_chat\.", re.IGNORECASE)
+# Programs' logs put the year first, or have seconds without the iPhone's brackets.
+_LIKE_A_LOG = re.compile(r"\[?\d{4}|\d\S+ \d+:\d\d:\d\d")
+_SAMPLE_LINES = 50
 
 
 def text_format(source: Source) -> str:
-    """What a .txt file holds, by its first line."""
-    first = next(source.preview(), b"").partition(b"\n")[0].decode(errors="replace")
-    header = first.split("\t")  # Spreadsheets save tab-separated tables as .txt.
+    """What a .txt file holds, by its first lines."""
+    start = next(source.preview(), b"").decode(errors="replace")
+    lines = start.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    header = lines[0].split("\t")  # Spreadsheets save tab-separated tables as .txt.
     if len(header) > 1 and any(map(is_text_name, header)) and all(map(is_name, header)):
         return "tsv"
-    return "whatsapp" if _messages(pl.Series([first]))["time"].item() else "lines"
+    return "whatsapp" if _is_whatsapp(PurePath(source.name).name, lines) else "lines"
+
+
+def _is_whatsapp(name: str, lines: list[str]) -> bool:
+    """In doubt it is not, as the words that are taken for a sender go unjudged."""
+    messages = _messages(pl.Series(lines))
+    is_log = ".log" in name.lower() or _LIKE_A_LOG.match(lines[0])
+    is_chat = _EXPORT_NAME.search(name) or (messages["sender"].count() and not is_log)
+    return bool(messages["time"][0] and is_chat)
 
 
 def open_lines(source: Source, whatsapp: bool) -> Table:

@@ -13,13 +13,43 @@ _TEXT_NAME = re.compile(
 HEADLINES = ("title", "selftext", "subject", "description", "caption")
 # A site's export often has one text twice; the plain copy is the one to read.
 SECOND_COPY = re.compile("display|html", re.IGNORECASE)
-# Words that headings have and that short comments seldom do.
-_HEADING = re.compile(
-    rf"\b({_TEXT_WORDS}|{'|'.join(HEADLINES)}|feedback|response|answer|question|remark|note|input"
-    r"|id|name|user|author|date|time|timestamp|label|column|kommentar|commentaire|comentario"
-    r"|nachricht|texte|texto)s?\b|\A[a-z]+(_[a-z0-9]+)+\Z",
+# What stands under such a key, in a dotted name, was not written as part of this message.
+NOT_ITS_OWN = re.compile(
+    r"(?:\A|[._])(?:user|author|member|owner|profile|sender|from|mention|reaction|channel|guild"
+    r"|room|quote|referenc|repl(?:y|ied)_?to|in_?reply|parent|previous|related|similar|error"
+    r"|warning)[^.]*\.",
     re.IGNORECASE,
 )
+_ABOUT_A_MESSAGE = re.compile(
+    r"(?:\b|_)(?:id|by|from|at)\Z|(?:name|user|author|actor|type|status|state|reason|error|label"
+    r"|category|tag|topic|source|agent|location|place|address|date|time)s?\Z",
+    re.IGNORECASE,
+)
+_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[!?.,]*(?!\S)")
+# Words that headings have and that short comments seldom do.
+_HEADING_WORD = re.compile(
+    rf"({_TEXT_WORDS}|{'|'.join(HEADLINES)}|feedback|response|answer|question|remark|note|input"
+    r"|data|string|value|prompt|phrase|line|word|sample|example|item|entry|replies|opinion|thought"
+    r"|complaint|suggestion|reason|detail|summary|transcript|verbatim|chat|quote|document|survey"
+    r"|id|name|user|author|customer|respondent|speaker|sender|ticket|date|time|timestamp|label"
+    r"|category|source|col|column|field|q|v|kommentare?|commentaire|comentario|commento|nachricht"
+    r"|bemerkung|antwort|texte|texto|testo|tekst|mensaje)s?",
+    re.IGNORECASE,
+)
+_QUALIFIER = re.compile(
+    "a|an|and|or|the|of|to|for|your|any|other|additional|further|general|overall|free|open|raw|full"
+    "|original|clean|cleaned|check|scan|student|guest|employee|product|app",
+    re.IGNORECASE,
+)
+# Headings with no such word: a form's question, a name from a program, or pandas' 0.
+_WHOLE_HEADING = re.compile(
+    r"(?i:what (did you|do you think (of|about) (our|us)|do you think\?|they said|(can|could) we)"
+    r"|how (can|could|did) we|how (was|is) your (experience|visit|stay|order)|how would you rate"
+    r"|(is there )?anything else|do you have any (other|further|additional|comments|feedback)"
+    r"|tell us|please (share|tell us|describe|give us|leave (a|any|your)))(?!\w)"
+    r"|[a-z]+(_[a-z0-9]+)+\Z|0\Z"
+)
+_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 
 
 def name_key(name: str) -> str:
@@ -36,8 +66,28 @@ def has_text_word(name: str) -> bool:
     return is_text_name(name) or bool(re.search(f"({_TEXT_WORDS}|html)$", name_key(name)))
 
 
+def is_wording(name: str, text: str, words: int = 2) -> bool:
+    """Whether a field reads like a message, rather than an id, a link, a status or a name."""
+    is_phrase = len(text.split()) >= words and not text.istitle()
+    return is_phrase and bool(_PLAIN_WORD.search(text)) and not _ABOUT_A_MESSAGE.search(name)
+
+
 def has_heading_word(cell: str) -> bool:
-    return has_text_word(cell) or bool(_HEADING.search(cell))
+    return bool(_WHOLE_HEADING.match(cell)) or any(map(_is_heading_word, _WORD.findall(cell)))
+
+
+def is_heading(cell: str) -> bool:
+    """Stricter than `has_heading_word`: "Hotel Reviews" counts, "dumb question" does not."""
+    words = _WORD.findall(cell)
+    others = [word for word in words if not (_is_heading_word(word) or _QUALIFIER.fullmatch(word))]
+    like_a_name = len(parts := cell.split()) <= 2 and all(part[0].isupper() for part in parts)
+    return bool(_WHOLE_HEADING.match(cell)) or (
+        has_heading_word(cell) and (not others or like_a_name or cell.isidentifier())
+    )
+
+
+def _is_heading_word(word: str) -> bool:
+    return is_text_name(word) or bool(_HEADING_WORD.fullmatch(word))
 
 
 def unique_names(header: Iterable[str]) -> list[str]:

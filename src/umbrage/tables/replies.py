@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from umbrage.tables.json_documents import Record
-from umbrage.tables.names import HEADLINES, is_text_name
+from umbrage.tables.names import HEADLINES, NOT_ITS_OWN, is_text_name, is_wording
 from umbrage.tables.values import to_json
 
 # The key that a reply gets as a row: how many of the messages above it it hangs from.
@@ -14,6 +14,12 @@ DEPTH = "reply_depth"
 # Other lists with a `text` in them, such as Slack's blocks, are pieces of the record's own.
 _LISTS = "replies|comments|children|messages|posts|answers|responses|tweets|reviews"
 _LIST_NAME = re.compile(rf"(?:{_LISTS})\Z", re.IGNORECASE)
+_OTHER_LIST = re.compile(
+    "error|warning|log_?messages|related|similar|referenced|quoted|parent|previous", re.IGNORECASE
+)
+# A title alone is a link to a post, or a person's form of address.
+_BODIES = ("selftext", "description", "caption")
+_SENTENCE_WORDS = 4
 # Where a site's API lists a page of results.
 _PAGES = ("data", "items", "results", "statuses")
 MAY_HOLD_REPLIES = re.compile(r'"\s*:\s*\[\s*\{')
@@ -28,14 +34,17 @@ def has_text(value: object, column: str | None, also: tuple[str, ...] = ()) -> b
             (isinstance(inner, str) or (key == "text" and isinstance(inner, list)))
             and (key.casefold() == wanted if wanted else is_text_name(key) or key in also)
         )
-        or has_text(inner, column, also)
+        or (
+            isinstance(inner, dict)
+            and has_text(inner, column, () if NOT_ITS_OWN.search(f"{key}.") else also)
+        )
         for key, inner in value.items()
     )
 
 
 def empty_list(value: object, column: str | None) -> str | None:
     """The list that would hold the messages, if this is the export of a channel with none."""
-    if not isinstance(value, dict) or has_text(value, column, HEADLINES):
+    if not isinstance(value, dict) or _says_something(value, column):
         return None
     empty = (key for key, inner in value.items() if inner == [])
     return next((key for key in empty if key in _PAGES or _LIST_NAME.search(key)), None)
@@ -47,8 +56,15 @@ def has_replies(value: object, column: str | None) -> bool:
 
 def are_holders(sample: Iterable[Record], column: str | None) -> bool:
     """Whether records are chats or pages of results, which only hold the messages."""
-    # A ticket or a post is a row in its own right, whatever comments hang from it.
-    return not any(has_text(value, column, HEADLINES) for value, _ in sample)
+    return not any(_says_something(value, column) for value, _ in sample)
+
+
+def _says_something(value: object, column: str | None) -> bool:
+    """A ticket, a post or a prompt is a row in its own right, whatever comments hang from it."""
+    fields = value.items() if isinstance(value, dict) and not column else ()
+    return has_text(value, column, HEADLINES) or any(
+        isinstance(text, str) and is_wording(key, text, _SENTENCE_WORDS) for key, text in fields
+    )
 
 
 def with_replies(
@@ -90,7 +106,7 @@ def _is_row(item: object, column: str | None) -> bool:
 
 
 def _is_message(item: object, column: str | None) -> bool:
-    return has_text(item, None, HEADLINES) or has_text(item, column)
+    return has_text(item, None, _BODIES) or has_text(item, column)
 
 
 def _inner_items(value: Any) -> list[dict[str, Any]]:
@@ -107,7 +123,7 @@ def _inner_items(value: Any) -> list[dict[str, Any]]:
 
 
 def is_list_of_messages(key: str, value: object) -> bool:
-    return isinstance(value, list) and bool(_LIST_NAME.search(key))
+    return isinstance(value, list) and bool(_LIST_NAME.search(key)) and not _OTHER_LIST.search(key)
 
 
 def without_replies(value: Any, column: str | None) -> Any:

@@ -7,7 +7,14 @@ from typing import Any
 import polars as pl
 
 from umbrage.tables.columns import cells, written_texts
-from umbrage.tables.names import HEADLINES, SECOND_COPY, is_text_name, name_key
+from umbrage.tables.names import (
+    HEADLINES,
+    NOT_ITS_OWN,
+    SECOND_COPY,
+    is_text_name,
+    is_wording,
+    name_key,
+)
 from umbrage.tables.replies import is_list_of_messages
 from umbrage.tables.table import RECORD
 from umbrage.tables.values import as_text, from_json
@@ -22,18 +29,8 @@ _IN_FULL = (
     "retweeted_status.full_text",
     "retweeted_status.extended_tweet.full_text",
 )
-# What stands under such a key was not written as part of this message.
-_NOT_ITS_OWN = re.compile(
-    r"(?:\A|[._])(?:user|author|member|owner|profile|sender|from|mention|reaction|channel|guild"
-    r"|room|quote|referenc|repl(?:y|ied)_?to|in_?reply|parent|previous)[^.]*\.",
-    re.IGNORECASE,
-)
 # Bots and shared pictures have their words here, whether or not other messages do.
 _ATTACHED = re.compile("embeds|attachments|blocks|caption")
-_NOT_WORDING = re.compile(
-    r"(?:\b|_)(?:id|by|from)\Z|(?:name|user|author|actor|type)\Z", re.IGNORECASE
-)
-_WORDING = re.compile(r"(?:\A|\s)[^\W\d_]{2,}[!?.,]*(?:\s|\Z)")
 _SAMPLE_ROWS = 200
 _MAX_DEPTH = 8
 
@@ -52,15 +49,16 @@ class TextFinder:
         prefix, dot, last = column.rpartition(".")
         endings = _IN_FULL if last in _IN_FULL and not named else ()
         self._copies = [prefix + dot + ending for ending in endings if ending != last]
-        # A field that stands beside the text, such as a video's title, is context.
+        # A field that stands beside the text, such as a video's title or a reply, is context.
         self._context: set[str] = set()
         if RECORD in first.columns:
-            records = first[RECORD].filter(written_texts(first, column) != "").head(_SAMPLE_ROWS)
+            own = written_texts(first, column)
+            rows = (own != "").arg_true().head(_SAMPLE_ROWS)
             self._context = {
                 name
-                for record in records
-                for name, _ in _strings(from_json(record))
-                if named or not (is_text_name(_last(name)) or _ATTACHED.search(name))
+                for record, text in zip(first[RECORD].gather(rows), own.gather(rows), strict=True)
+                for name, other in _strings(from_json(record))
+                if named or not _may_stand_in(name, other, text)
             }
 
     def texts(self, batch: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
@@ -90,16 +88,17 @@ class TextFinder:
         fields = [field for field in _strings(from_json(record)) if field[0] not in self._context]
         named = [field for field in fields if self._is_text(_last(field[0]))]
         plain = [field for field in named if not SECOND_COPY.search(field[0])]
-        chosen = plain or named or [field for field in fields if absent and _is_wording(*field)]
+        chosen = plain or named or [field for field in fields if absent and is_wording(*field)]
         return as_text("\n".join(dict.fromkeys(text for _, text in chosen))) or None
 
     def _is_text(self, key: str) -> bool:
         return is_text_name(key) or name_key(key) in (*HEADLINES, name_key(_last(self._column)))
 
 
-def _is_wording(name: str, text: str) -> bool:
-    """Whether a string has words in it, and is no id, link, date or person's name."""
-    return not _NOT_WORDING.search(name) and bool(_WORDING.search(text))
+def _may_stand_in(name: str, other: str, text: str) -> bool:
+    """Whether a field beside a record's text is an attachment or a copy of that text."""
+    is_copy = other in text or text in other or SECOND_COPY.search(name)
+    return bool(_ATTACHED.search(name) or (is_text_name(_last(name)) and is_copy))
 
 
 def _last(name: str) -> str:
@@ -109,7 +108,7 @@ def _last(name: str) -> str:
 def _strings(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
     """The strings in a record that are its own, with their dotted names."""
     if isinstance(value, str):
-        if value.strip() and not _NOT_ITS_OWN.search(name):
+        if value.strip() and not value.isdigit() and not NOT_ITS_OWN.search(name):
             yield name, value
     elif isinstance(value, list) and depth < _MAX_DEPTH:
         for item in value:
