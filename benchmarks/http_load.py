@@ -22,6 +22,7 @@ from itertools import count, islice
 from typing import Any
 
 import numpy as np
+from common import markdown
 from http_client import Tally, at_rate, in_turn
 
 from umbrage import Detector, datasets
@@ -107,20 +108,21 @@ def milliseconds(tally: Tally, percentile: int) -> float:
 def load(model: str, seconds: float) -> None:
     with umbrage_server(model) as port:
         ours = at_full_speed(port, seconds)
-    with started(__file__, "wrapper") as port:
-        theirs = at_full_speed(port, seconds)
     detector, texts = Detector(model), tweets()
     detector.score(list(islice(texts, 500)))
     column = list(islice(texts, ours.statuses["200"]))
     start = time.perf_counter()
     detector.score(column)
     bulk = len(column) / (time.perf_counter() - start)
+    with started(__file__, "wrapper") as port:
+        theirs = at_full_speed(port, seconds)
 
-    print("| | Texts a second | p50, ms | p99, ms |\n|---|---|---|---|")
-    for name, tally in [("`umbrage serve`", ours), ("Detoxify's network in FastAPI", theirs)]:
-        p50, p99 = milliseconds(tally, 50), milliseconds(tally, 99)
-        print(f"| {name} | {tally.rate:,.1f} | {p50:,.0f} | {p99:,.0f} |")
-    print(f"| `Detector.score`, in bulk | {bulk:,.1f} | | |\n")
+    rows = [
+        [name, f"{tally.rate:,.1f}", *(f"{milliseconds(tally, p):,.0f}" for p in (50, 99))]
+        for name, tally in [("`umbrage serve`", ours), ("Detoxify's network in FastAPI", theirs)]
+    ]
+    rows.append(["`Detector.score`, in bulk", f"{bulk:,.1f}", "", ""])
+    print(markdown(["", "Texts a second", "p50, ms", "p99, ms"], rows))
     print(
         f"{ours.rate / theirs.rate:.1f} times the wrapper's rate, {ours.rate / bulk:.0%} of bulk,"
     )

@@ -31,7 +31,7 @@ def command(
         Path | None, typer.Option(help="A .jsonl file to keep Perspective's suggestscore calls in.")
     ] = None,
     threads: Annotated[
-        int | None, typer.Option(min=1, help="How many texts to score at once; by default, cores.")
+        int | None, typer.Option(min=1, help="Threads that score; by default, one a core.")
     ] = None,
 ) -> None:
     """Serve the HTTP API, a stand-in for the Perspective API, and the review page."""
