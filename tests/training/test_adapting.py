@@ -15,7 +15,7 @@ from umbrage.training.adapting.settings import AdaptSettings
 from umbrage.training.export import rebuild_encoder
 from umbrage.training.languages import MULTILINGUAL, languages_of, reads_only_english
 from umbrage.training.recipes import find_recipe
-from umbrage.training.transfer import pseudo_labelled
+from umbrage.training.transfer import pretrained, pseudo_labelled
 
 THINGS = ["map", "patch", "boss", "server", "quest", "update", "weapon", "match"]
 NAMES = ["idiot", "moron", "loser", "scumbag"]
@@ -36,6 +36,12 @@ def community(allowed=(), banned=()):
     return pl.DataFrame({"text": fine + bad, "label": ["ok"] * len(fine) + ["toxic"] * len(bad)})
 
 
+OLD = community(SWEARING + GAME_THREATS, ["buy cheap gold for the {}", "gold for sale, {}"])
+NEW = community(["see you at the {}"], ["cheats for the {}"]).join(
+    OLD, "text", "anti", maintain_order="left"
+)
+
+
 def flagged(model, *texts):
     return [result.offensive for result in Detector(model).check_many(texts)]
 
@@ -44,8 +50,7 @@ def flagged(model, *texts):
 def own_rules(tmp_path_factory):
     """`fast`, taught that swearing and threats in play are fine and that selling gold is not."""
     folder = tmp_path_factory.mktemp("adapted") / "rules"
-    data = community(SWEARING + GAME_THREATS, ["buy cheap gold for the {}", "gold for sale, {}"])
-    train(data, folder, base="fast", folds=2, quiet=True)
+    train(OLD, folder, base="fast", folds=2, quiet=True)
     return folder
 
 
@@ -84,6 +89,7 @@ def test_what_the_file_does_not_teach_is_kept(own_rules):
 def test_the_command_starts_from_the_bundled_model(umbrage, tmp_path):
     community(banned=["buy cheap gold for the {}"]).write_csv(tmp_path / "labelled.csv")
     quick = ["--epochs", 2, "--set", "folds=1", "--set", "replay=20"]
+    quick += ["--set", "validation_share=0.3"]
     run = umbrage("train", tmp_path / "labelled.csv", "-o", tmp_path / "mine", *quick)
     assert run.status == 0
     assert all(part in run.err for part in ("('toxic')", "before:", "after:", "than 'default'"))
@@ -105,25 +111,50 @@ def test_random_labels_are_not_called_an_improvement(tmp_path):
     assert np.corrcoef(model.score(texts)[:, 0], labels)[0, 1] ** 2 > 0.5
 
 
-def test_rows_that_the_base_has_learned_are_not_checked(own_rules, tmp_path, capsys):
-    old = community(SWEARING + GAME_THREATS, ["buy cheap gold for the {}", "gold for sale, {}"])
-    settings = {"base": str(own_rules), "folds": 2, "epochs": 1, "replay": 0}
-    same = train(old.reverse(), tmp_path / "same", **settings).manifest
-    assert "Too few rows remain" in capsys.readouterr().err
-    assert same.calibration == load_model(own_rules).manifest.calibration
+@pytest.fixture
+def again(own_rules, tmp_path):
+    """Train briefly on from `own_rules`, and give the manifest."""
 
-    new = community(["see you at the {}"], ["cheats for the {}"]).join(old, "text", "anti")
-    for number, parts in enumerate([(old, new), (new, old)]):
-        change = train(pl.concat(parts), tmp_path / f"{number}", **settings).manifest.metrics[
-            "change"
-        ]
-        assert (change["learned_before"], change["gain"]["rows"]) == (len(old), len(new))
+    def run(*parts, name="again", recipe="adapt", base=own_rules):
+        settings = {"base": str(base), "folds": 2, "epochs": 1, "replay": 0}
+        return train(pl.concat(parts), tmp_path / name, recipe, force=True, **settings).manifest
+
+    return run
+
+
+def test_rows_that_the_base_has_learned_are_not_checked(again, own_rules, capsys):
+    same = again(OLD.reverse())
+    assert "Too few rows" in capsys.readouterr().err
+    assert same.calibration == load_model(own_rules).manifest.calibration
+    for parts in [(OLD, NEW), (NEW, OLD)]:
+        change = again(*parts).metrics["change"]
+        assert (change["learned_before"], change["gain"]["rows"]) == (len(OLD), len(NEW))
     assert "flatter" not in capsys.readouterr().err
-    train(pl.concat([old.head(-1), new]), tmp_path / "edited", **settings)
+
+
+def test_two_added_rows_give_no_verdict(again):
+    assert "gain" not in again(OLD, NEW[[0, -1]]).metrics["change"]
+
+
+def test_an_edited_file_is_warned_of_even_if_an_older_copy_is_recognised(again, tmp_path, capsys):
+    again(OLD, NEW, name="second")
+    assert "flatter" not in capsys.readouterr().err
+    again(OLD, NEW.tail(-1), base=tmp_path / "second")
     assert "Shared rows flatter" in capsys.readouterr().err
 
-    train(old, tmp_path / "vote", "vote", members=[str(own_rules), "fast"])
-    assert capsys.readouterr().err.count("has learned validation rows") == 1
+
+def test_pretraining_does_not_hide_what_the_base_has_learned(again, tiny_examples, tmp_path):
+    tiny_examples.select("text", "offensive").head(100).write_csv(tmp_path / "other.csv")
+    recipe = pretrained(find_recipe("adapt"), tmp_path / "other.csv")
+    assert again(OLD, recipe=recipe).metrics["change"]["learned_before"] == len(OLD)
+    assert again(OLD, recipe=recipe, base="fast").metrics["change"]["learned_before"] == 0
+
+
+def test_members_that_have_learned_the_rows_are_named(own_rules, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(own_rules.parent)
+    adapted = f"adapt base={own_rules.name} epochs=1 replay=0"
+    train(OLD, tmp_path / "vote", "vote", members=[str(own_rules), adapted, "fast"])
+    assert capsys.readouterr().err.count("has learned validation rows") == 2
 
 
 def test_it_says_so_when_the_model_is_no_better(tmp_path, capsys):

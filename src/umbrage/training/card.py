@@ -48,6 +48,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
 
 
 def _figures(metrics: Mapping[str, Any]) -> str:
+    if not metrics:
+        return "No row could be checked: the base had learned them all."
     rows = [
         (
             _TASKS.get(task, task),

@@ -72,13 +72,15 @@ class Composite(Settings):
         """A member, trained on the job's examples if it is a recipe, and for `level` if given."""
         if is_model(member):
             model = load_model(member)
-            if learned_by(model, job.validation, job).any():
-                note = f"The member '{member}' has learned validation rows, which flatters it."
-                tell([note], job.quiet)
+            flattered = learned_by(model, job.validation, job).any()
         else:
             if level:
                 changes["level"] = level
             model = made(self.recipe(member, **changes), job)
+            flattered = model.manifest.metrics.get("change", {}).get("learned_before")
+        if flattered:
+            note = f"The member '{member}' has learned validation rows, which flatters it."
+            tell([note], job.quiet)
         if level and LEVEL_OUTPUTS[level][0] not in model.manifest.outputs:
             raise InputError(f"The member '{member}' gives no verdict at level {level.upper()}.")
         return model

@@ -30,11 +30,15 @@ def _comparison(change: Mapping[str, Any]) -> list[str]:
     lines = []
     if learned:
         lines.append(f"Rows left out of the check because {old} had learned them: {learned:,}.")
-    if change.get("may_overlap"):
-        lines.append(f"Warning: {old} learned data of this name. Shared rows flatter both figures.")
     if not (gain := change.get("gain")):
         advice = "Compare the two on other labelled data with 'umbrage evaluate'."
-        return [*lines, "Too few rows remain to tell whether the new model is better.", advice]
+        return [
+            *lines,
+            "Too few rows could be checked to tell whether the new model is better.",
+            advice,
+        ]
+    if change["may_overlap"]:
+        lines.append(f"Warning: {old} learned data of this name. Shared rows flatter both figures.")
     how = f"each held out in turn ({folds} folds)" if folds > 1 else "held out from training"
     lines.append(f"On {gain['rows']:,} of your rows, {how}:")
     for moment in ("before", "after"):

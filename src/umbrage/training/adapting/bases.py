@@ -48,7 +48,7 @@ class Base(Protocol):
 
 
 def open_base(settings: AdaptSettings, taught: tuple[str, ...], start: Model | None) -> Base:
-    parent = start or _umbrage_model(settings.base)
+    parent = start or umbrage_model(settings.base)
     if parent is None:
         return EncoderBase(None, taught, settings)
     manifest = parent.manifest
@@ -61,7 +61,8 @@ def open_base(settings: AdaptSettings, taught: tuple[str, ...], start: Model | N
     return (EncoderBase if manifest.runtime == "encoder" else LookupBase)(parent, outputs, settings)
 
 
-def _umbrage_model(name: str) -> Model | None:
+def umbrage_model(name: str) -> Model | None:
+    """The model that a base names; None if it is a bare encoder."""
     if is_umbrage_model(name):
         return load_model(name)
     folder = None

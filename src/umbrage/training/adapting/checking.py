@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from umbrage.datasets.training_set import FEW
+from umbrage.datasets.training_set import FEW, FEWEST
 from umbrage.evaluation.metrics import (
     TASK_OUTPUTS,
     UNKNOWN,
@@ -32,20 +32,20 @@ class Check:
     """The held-out rows or, where the training rows have a `fold`, all of those in turn.
 
     Attributes:
-        rows: Those rows. One that the parent had learned has no labels for the parent's outputs.
-        learned: How many of them the parent had learned.
+        rows: Those rows. One that `origin` had learned has no labels for that model's outputs.
+        learned: How many of them it had learned.
         model: Gives a draft as a model that has not learned from `rows`.
     """
 
-    def __init__(self, course: Course, draft: Manifest, job: Job) -> None:
+    def __init__(self, course: Course, draft: Manifest, origin: Model | None, job: Job) -> None:
         rows, self.folds, logits = job.validation, 1, {}
         if "fold" in job.train.columns:
             rows, self.folds = job.train, job.train["fold"].n_unique()
         self.learned = 0
-        if parent := course.base.parent:
-            learned = learned_by(parent, rows, job)
+        if origin:
+            learned = learned_by(origin, rows, job)
             self.learned = int(learned.sum())
-            known = [name for name in parent.manifest.outputs if name in rows.columns]
+            known = [name for name in origin.manifest.outputs if name in rows.columns]
             rows = rows.with_columns(pl.when(pl.Series(~learned)).then(n).alias(n) for n in known)
         if self.folds > 1 and gold_by_task(rows):
             logits = _out_of_fold(course, draft.windows, job)
@@ -97,7 +97,8 @@ def before_and_after(old: Model | None, new: Model, held: pl.DataFrame) -> dict[
     """Level A on the held rows. With no old model, the new one has to beat the commonest answer."""
     held = held.filter(gold_classes(held, "a") != UNKNOWN)
     gold = gold_classes(held, "a")
-    if len(set(gold)) < 2:
+    # A bootstrap of a few rows that all agree would call any change certain.
+    if np.bincount(gold, minlength=2).min() < FEWEST:
         return {}
 
     def verdicts(model: Model) -> np.ndarray:

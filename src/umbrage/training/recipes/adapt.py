@@ -6,7 +6,7 @@ import polars as pl
 
 from umbrage.models import Manifest, Model, load_model
 from umbrage.models.manifest import Calibration
-from umbrage.training.adapting.bases import Base, open_base
+from umbrage.training.adapting.bases import Base, open_base, umbrage_model
 from umbrage.training.adapting.checking import Check, before_and_after, recalibrated
 from umbrage.training.adapting.lessons import plan_course
 from umbrage.training.adapting.settings import AdaptSettings
@@ -14,7 +14,7 @@ from umbrage.training.build import measure, without_paths
 from umbrage.training.distilling.lessons import generated_source
 from umbrage.training.job import Job
 from umbrage.training.languages import is_english, require_english
-from umbrage.training.learned import learned_by
+from umbrage.training.learned import learned_by, may_overlap
 from umbrage.training.perspective import scale_through
 from umbrage.training.recipe import Recipe
 from umbrage.training.spans import cleaned
@@ -48,17 +48,16 @@ def _fit(job: Job, settings: AdaptSettings) -> Manifest:
         job.credit(generated_source(len(course.replay)))
 
     draft = _inheriting(base.learn(course.lessons(), job), parent)
-    check = Check(course, draft, job)
+    # A pre-trained model credits the job's data, but knows only what its own base did of it.
+    origin = umbrage_model(settings.base) if job.start else parent
+    check = Check(course, draft, origin, job)
     if settings.calibrate:
         draft = recalibrated(draft, check, taught, parent)
     unseen = check.model(draft)
     against, old = _yardstick(parent, job, settings)
     change = before_and_after(old, unseen, check.rows)
     change |= {"against": against, "folds": check.folds, "learned_before": check.learned}
-    data = job.sources[0]
-    if parent and not (check.learned or data.split):
-        namesakes = (s for s in parent.manifest.sources if s.name == data.name)
-        change["may_overlap"] = any(source.sha256 != data.sha256 for source in namesakes)
+    change["may_overlap"] = origin is not None and may_overlap(origin, job)
     finished = {
         "languages": languages,
         "training": {"epochs": course.epochs, "parent": parent and parent.checksum},
