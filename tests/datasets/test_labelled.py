@@ -89,6 +89,18 @@ def test_blanks_beside_ticks_are_harmless_only_when_told(mark):
     assert offensive(data, positive=mark) == [1, 0, 0]
 
 
+def test_ticks_in_several_columns():
+    data = table(toxic=[1, 1, None], threat=[None, 1, None])
+    with pytest.raises(InputError, match="--positive"):
+        read_labelled(data)
+    assert offensive(data, positive="1") == [1, 1, 0]
+
+
+def test_a_row_without_text_or_label_does_not_make_labels_ticks():
+    data = {"id": [1, 2, 3], "text": ["you fool", "you clown", ""], "label": [1, 1, None]}
+    assert offensive(data) == offensive(data, positive="1") == [1, 1]
+
+
 def test_positive_takes_several_labels_but_no_unknown_one():
     data = table(label=[0, 1, 2])
     assert offensive(data, positive="0,1") == [1, 1, 0]
@@ -181,7 +193,7 @@ def test_texts_come_back_without_the_apostrophes_that_guard_spreadsheets(tmp_pat
     ("ending", "content"),
     [
         ("csv", "label,text\ntoxic,well, you fool\nok,thanks a lot\n"),
-        ("csv", "text,,label\nwell, you fool,toxic\nthanks a lot,,ok\n"),
+        ("csv", 'text,,label\n"well, you fool",a note,toxic\nthanks a lot,,ok\n'),
         ("csv", 'text,\n"well, you fool",toxic\nthanks a lot,ok\n'),
         ("csv", '"well, you fool",toxic,ann\nthanks a lot,ok,bo\n'),
         ("jsonl", '{"body":"well, you fool","label":1}\n{"text":"thanks a lot","label":0}'),

@@ -125,8 +125,14 @@ def _read_table(
     main, found, notes = _read_labels(table, {text_column, id_column}, label_column, positive)
     ids = tables.cells(table, id_column) if id_column else _row_numbers(table)
     texts = rows.texts(text_column, column is not None, main)
-    if not texts.str.contains(r"\S").any():
+    if not (worded := texts.str.contains(r"\S")).any():
         raise InputError(f"The column '{text_column}' of {name} has no text.")
+    if main is not None:
+        written = tables.cells(table, main)
+        unmarked = worded & pl.select(pl.all_horizontal(v.is_null() for v in found.values()))[:, 0]
+        if unmarked.any() and found["offensive"].min() == 1:
+            found["offensive"] = _ticked(found["offensive"], unmarked, written, positive)
+        notes.insert(0, _reading(main, written, found["offensive"]))
     examples = conform(pl.DataFrame({"id": ids, "text": texts, **found}))
     labelled = examples.select(pl.any_horizontal(pl.col(list(found)).is_not_null())).to_series()
     if not labelled.any():
@@ -158,12 +164,7 @@ def _read_labels(
         main = columns.find_label_column(table, free)
     found, notes = columns.read_optional_labels(table, [name for name in free if name != main])
     if main is not None:
-        written = tables.cells(table, main)
-        offensive = labels.read_offence(written, main, positive)
-        if not found and offensive.has_nulls() and (offensive == 1).any() and offensive.min() == 1:
-            offensive = _ticked(offensive, written, positive)
-        found["offensive"] = offensive
-        notes.insert(0, _reading(main, written, offensive))
+        found["offensive"] = labels.read_offence(tables.cells(table, main), main, positive)
     elif not free and not verdicts:
         raise InputError("There are no labels. Add a column 'label', with yes for offensive or no.")
     elif not found or verdicts:
@@ -175,7 +176,9 @@ def _read_labels(
     return main, {name: found[name] for name in OUTPUTS if name in found}, notes
 
 
-def _ticked(offensive: pl.Series, written: pl.Series, positive: str | None) -> pl.Series:
+def _ticked(
+    offensive: pl.Series, unmarked: pl.Series, written: pl.Series, positive: str | None
+) -> pl.Series:
     """Where only the offensive rows are marked, the rest may be harmless or never looked at."""
     if positive is None:
         mark = written.filter(offensive == 1)[0].strip()
@@ -183,7 +186,7 @@ def _ticked(offensive: pl.Series, written: pl.Series, positive: str | None) -> p
             f"The column '{written.name}' marks only offensive rows, and is blank in the rest. If "
             f'blank means harmless, add --positive "{mark}". If not, delete the blank rows.'
         )
-    return offensive.fill_null(0)
+    return offensive.set(unmarked, 0)
 
 
 def _reading(column: str, written: pl.Series, values: pl.Series) -> str:

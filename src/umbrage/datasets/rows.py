@@ -1,7 +1,6 @@
 """A user's table in memory, and the texts that `scan` would judge in it."""
 
 from dataclasses import dataclass
-from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 
@@ -32,9 +31,10 @@ class Rows:
         """As a reader saw them, with "" for a missing one. `named`: the user chose the column."""
         columns, names = [column], self.whole.columns
         if column in names and column not in self.unnamed:
-            # A text whose commas were not quoted spills into these.
-            spare = set(self.unnamed) - {label_column}
-            columns += takewhile(spare.__contains__, names[names.index(column) + 1 :])
+            # A text in the last column spills past the header if its commas were not quoted.
+            after = names[names.index(column) + 1 :]
+            if set(after) <= set(self.unnamed) - {label_column}:
+                columns += after
         texts, _ = TextFinder(self.whole, columns, named).texts(self.whole)
         return decode_column(texts).alias("text")
 
