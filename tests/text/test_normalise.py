@@ -138,6 +138,14 @@ def test_a_column_of_many_odd_tokens_is_cleaned_as_a_list_is():
     assert cleaned == normaliser(texts) == normaliser(pl.Series(texts)).to_list()
 
 
+def test_only_so_many_odd_tokens_are_remembered(monkeypatch):
+    monkeypatch.setattr("umbrage.text.columns.MOST_REMEMBERED", 100)
+    normaliser = Normaliser()
+    for letter in "abcd":
+        normaliser(pl.Series([f"{letter}_{number}" for number in range(1000)]))
+        assert 0 < len(normaliser.hard_tokens) <= 200
+
+
 @pytest.mark.parametrize(
     ("text", "cleaned"),
     [("a" * 200_000, "aaa"), ("!" * 200_000, "!!!"), ("e" + "\u0301\u0316" * 50_000, "e")],

@@ -57,8 +57,8 @@ def _clean_hard(tokens: pl.Series, normaliser: Normaliser) -> pl.Series:
     found = _by_token_rules(new, normaliser)
     if len(known) > MOST_REMEMBERED:
         known.clear()
-    short = new.str.len_bytes() <= LONGEST_REMEMBERED
-    known.update(zip(new.filter(short).to_list(), found.filter(short).to_list(), strict=True))
+    kept = (new.str.len_bytes() <= LONGEST_REMEMBERED).arg_true().head(MOST_REMEMBERED)
+    known.update(zip(new.gather(kept).to_list(), found.gather(kept).to_list(), strict=True))
     return _put(cleaned, rows, found)
 
 
