@@ -114,6 +114,14 @@ def test_what_is_no_batch_is_an_error(detector, batch):
             method(batch)
 
 
+def test_a_model_of_level_b_alone_finds_no_spans(tiny_examples, tmp_path):
+    from umbrage.training import train
+
+    detector = Detector(train(tiny_examples, tmp_path / "b", "svm", level="b", quiet=True).folder)
+    assert detector.score([ABUSE], spans=True)["spans"].to_list() == [None]
+    assert (detector.locate([ABUSE]), detector.censor(ABUSE)) == ([[]], ABUSE)
+
+
 def test_half_an_emoji_does_no_harm(detector):
     assert detector.score([f"\ud83d {ABUSE}"] * 70)["offensive"].all()
 
@@ -122,6 +130,8 @@ def test_past_the_limit_a_text_is_refused_and_a_batch_goes_on(detector):
     huge = "a " * MAX_TEXT_LENGTH
     with pytest.raises(InputError, match="limit is 1,000,000"):
         detector.check(huge)
+    with pytest.raises(InputError, match="limit is 1,000,000"):
+        detector.locate([ABUSE, huge])
     table = detector.score([CALM[0], huge, ABUSE])
     assert table["status"].to_list() == ["ok", "too_long", "ok"]
     assert table["offensive"].to_list() == [False, None, True]

@@ -74,10 +74,7 @@ class Detector:
 
     def check(self, text: str | None) -> Result:
         """Judge one text. One of more than 1,000,000 characters is an `InputError`."""
-        text = as_text(text)
-        if len(text) > MAX_TEXT_LENGTH:
-            raise InputError(f"The text is too long: the limit is {MAX_TEXT_LENGTH:,} characters.")
-        return self._judge([text]).results()[0]
+        return self._judge([_within_limit(as_text(text))]).results()[0]
 
     def check_many(self, texts: Iterable[str | None]) -> list[Result]:
         """Judge texts, in order. One that is too long gets the status `too_long`."""
@@ -115,7 +112,7 @@ class Detector:
 
     def locate(self, flagged: Iterable[str | None]) -> list[list[Span]]:
         """The offending spans of texts that are known to be flagged, without judging them again."""
-        texts = list(each_text(flagged))
+        texts = list(map(_within_limit, each_text(flagged)))
         parts = _parts(lengths(texts), _LOCATED_CHARACTERS)
         return [spans for part in parts for spans in self._locate(texts[part])]
 
@@ -131,7 +128,7 @@ class Detector:
             rest = [text.text for text in compress(cleaned, ~by_model)]
             by_model[~by_model] = self._flags(self.model.score(rest))
         asked = list(compress(cleaned, by_model))
-        blamed = offending_spans(asked, self.model, self.thresholds["offensive"])
+        blamed = offending_spans(asked, self.model, self.thresholds.get("offensive", 1.0))
         for row, found in zip(np.flatnonzero(by_model).tolist(), blamed, strict=True):
             spans[row] += found
         return list(map(merged, spans, flagged))
@@ -198,6 +195,12 @@ class Detector:
         """The normalised texts, and which of them are in a language that the model lacks."""
         plain = self._normaliser(texts)
         return plain, unsupported(plain, self.model.manifest.languages)
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError(f"The text is too long: the limit is {MAX_TEXT_LENGTH:,} characters.")
+    return text
 
 
 def _parts(sizes: np.ndarray, characters: int) -> list[slice]:
