@@ -27,6 +27,15 @@ def test_a_dash_stands_for_standard_input(umbrage, monkeypatch):
     assert (found["text"], found["offensive"]) == ("hello\nyou stupid idiot", True)
 
 
+def test_piped_line_breaks_show_as_spaces_and_hide_nothing(umbrage, monkeypatch):
+    def piped(data):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        return umbrage("check", "--model", "fast", "-")
+
+    assert piped(b"good\r\nmorning\r\n").out.startswith("good  morning\n")
+    assert "too long" in piped(b"hi" + b"\n" * 5_000_000 + b"you idiot").err
+
+
 def test_json_is_one_object_a_line(umbrage):
     objects = list(map(json.loads, umbrage("check", "--json", "a\nb", "c").out.splitlines()))
     assert [found["text"] for found in objects] == ["a\nb", "c"]

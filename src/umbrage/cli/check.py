@@ -43,11 +43,12 @@ def command(
 def _piped() -> str:
     # A character takes at most four bytes, so a longer text is still seen to be too long.
     data = sys.stdin.buffer.read(4 * MAX_TEXT_LENGTH + 8)
-    return data.decode("utf-8-sig", "replace").rstrip("\r\n")
+    return data.decode("utf-8-sig", "replace").removesuffix("\n").removesuffix("\r")
 
 
 def _highlighted(text: str, spans: list[Span]) -> str:
-    return restyled(printable(text).replace("\n", " "), spans, partial(typer.style, reverse=True))
+    line = printable(text.replace("\r", " ").replace("\n", " "))
+    return restyled(line, spans, partial(typer.style, reverse=True))
 
 
 def _verdict(result: Result) -> str:
