@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from umbrage.errors import InputError
-from umbrage.tables import atomic_output, read_table, without_apostrophes, write_table
+from umbrage.tables import atomic_output, read_table, without_apostrophes, write_table, writing
 from umbrage.tables.formats import WRITTEN
 from umbrage.tables.formulas import defuse
 
@@ -30,6 +30,13 @@ def test_text_comes_back_from_every_format(tmp_path, ending):
     frame = pl.DataFrame({"id": ["007", "NA"], "text": ['a,\t"b"\nc', "é 😀"]})
     write_table(frame, tmp_path / f"a.{ending}")
     assert read_table(tmp_path / f"a.{ending}").equals(frame)
+
+
+def test_wide_rows_get_smaller_row_groups(tmp_path, monkeypatch):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    monkeypatch.setattr(writing, "_ROW_GROUP_BYTES", 100_000)
+    write_table(pl.DataFrame({"text": ["x" * 1000] * 1000}), tmp_path / "a.parquet")
+    assert parquet.read_metadata(tmp_path / "a.parquet").num_row_groups >= 10
 
 
 def test_parquet_keeps_its_types(tmp_path):

@@ -24,6 +24,8 @@ from umbrage.tables.values import as_bytes, as_strings, to_json, with_types
 
 _SIZE_BYTES = 8
 _ROW_GROUP_ROWS = 50_000
+_ROW_GROUP_BYTES = 1 << 24
+_BYTES_A_CELL = 16
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Writer:
             schema = {**self.layout.schema, **self.layout.types}
             rows = register_io_source(lambda *_: _spooled(spool), schema=pl.Schema(schema))
             with finished.open("wb") as file, polars_errors("Could not write the Parquet file"):
-                rows.sink_parquet(file, compression_level=1, row_group_size=_ROW_GROUP_ROWS)
+                rows.sink_parquet(file, compression_level=1, row_group_size=_row_group_size(spool))
         elif self.format == "xlsx":
             sheets.write(finished, self.layout.header, _spooled(spool))
         else:
@@ -111,6 +113,13 @@ def _spooled(spool: Path) -> Iterator[pl.DataFrame]:
     with spool.open("rb") as file:
         while size := int.from_bytes(file.read(_SIZE_BYTES)):
             yield pl.read_ipc(file.read(size))
+
+
+def _row_group_size(spool: Path) -> int:
+    """Several of Parquet's row groups are in memory at once, so wide rows need smaller ones."""
+    first = next(_spooled(spool), pl.DataFrame())
+    row_bytes = first.estimated_size() / max(first.height, 1) + _BYTES_A_CELL * first.width
+    return min(_ROW_GROUP_ROWS, int(_ROW_GROUP_BYTES / (row_bytes + 1)) + 1)
 
 
 def write_table(frame: pl.DataFrame, path: str | Path, *, force: bool = False) -> None:
