@@ -110,6 +110,19 @@ def test_a_record_with_a_text_of_another_name_is_no_mere_holder(umbrage, save):
     assert [row["offensive"] for row in rows(umbrage("scan", path))] == [True, False]
 
 
+def test_replies_in_a_page_of_their_own_are_judged_and_masked(umbrage, save):
+    post = {"message": KIND, "comments": {"data": [{"message": RUDE}], "paging": {}}}
+    run = umbrage("scan", save("a.jsonl", json_lines(post)), "--censor")
+    assert [row["offensive"] for row in rows(run)] == [False, True] and "fucking" not in run.out
+
+
+@pytest.mark.parametrize("cut", ["you are a fucking… https://t.co/a1", "RT @a_b: you are a fucki…"])
+def test_the_start_of_a_tweet_that_was_cut_short_is_masked(umbrage, save, cut):
+    tweet = {"text": cut, "retweeted_status": {"full_text": f"{RUDE} and you always have been"}}
+    run = umbrage("scan", save("a.jsonl", json_lines(tweet)), "--censor")
+    assert "fuck" not in run.out and run.out.count("you are a *") == 2
+
+
 def test_replies_under_a_chosen_key_are_judged_and_masked(umbrage, save):
     path = save("a.jsonl", json_lines({"said": KIND, "replies": [{"said": RUDE}]}))
     run = umbrage("scan", path, "--column", "said", "--censor")

@@ -10,6 +10,9 @@ from umbrage.tables.names import has_text_word
 from umbrage.tables.values import from_json, to_json
 
 _WORD = re.compile(r"[^\W_]+")
+# A tweet that was cut short ends in half a word and a link, and a retweet names its source.
+_CUT_WORD = re.compile(r"\b\w+(?=…)")
+_ADDED = re.compile(rf"\ART @\w+:|https?://\S+|{_CUT_WORD.pattern}")
 _SHARED_WORDS = 0.75
 _MAX_DEPTH = 64
 
@@ -62,7 +65,7 @@ class _Mask:
         return self._hide(value) if has_text_word(name) and self._is_copy(value) else value
 
     def _is_copy(self, text: str) -> bool:
-        words = _words(text)
+        words = _words(_ADDED.sub("", text))
         return sum(word in self._words for word in words) >= _SHARED_WORDS * len(words)
 
     def _hide(self, written: str) -> str:
@@ -70,8 +73,12 @@ class _Mask:
         for piece in sorted(self._hidden, key=len, reverse=True):
             whole_word = f"(?<![A-Za-z]){re.escape(piece)}(?![A-Za-z])"
             seen = re.sub(whole_word, "*" * len(piece), seen)
-        masked = markup.with_mask(written, seen)
+        masked = markup.with_mask(written, _CUT_WORD.sub(self._hide_start, seen))
         return written if masked == written else masked
+
+    def _hide_start(self, cut: re.Match[str]) -> str:
+        is_hidden = any(piece.startswith(cut[0]) for piece in self._hidden)
+        return "*" * len(cut[0]) if is_hidden else cut[0]
 
 
 def _words(text: str) -> list[str]:

@@ -13,7 +13,8 @@ DEPTH = "reply_depth"
 
 # Other lists with a `text` in them, such as Slack's blocks, are pieces of the record's own.
 _LISTS = "replies|comments|children|messages|posts|answers|responses|tweets|reviews"
-_LIST_NAME = re.compile(rf"(?:{_LISTS})\Z", re.IGNORECASE)
+# Facebook's are in `comments.data`.
+_LIST_NAME = re.compile(rf"(?:{_LISTS})(?:\.(?:data|items|nodes))?\Z", re.IGNORECASE)
 _OTHER_LIST = re.compile(
     "error|warning|log_?messages|related|similar|referenced|quoted|parent|previous", re.IGNORECASE
 )
@@ -109,24 +110,25 @@ def _is_message(item: object, column: str | None) -> bool:
     return has_text(item, None, _BODIES) or has_text(item, column)
 
 
-def _inner_items(value: Any) -> list[dict[str, Any]]:
+def _inner_items(value: Any, under: str = "") -> list[dict[str, Any]]:
     """The objects in the lists of messages nearest to `value`."""
     if isinstance(value, list):
         return [item for inner in value for item in _inner_items(inner)]
     found: list[dict[str, Any]] = []
     for key, inner in value.items() if isinstance(value, dict) else ():
-        if is_list_of_messages(key, inner):
+        if is_list_of_messages(f"{under}.{key}", inner):
             found += [item for item in inner if isinstance(item, dict)]
         elif isinstance(inner, dict | list):
-            found += _inner_items(inner)
+            found += _inner_items(inner, key)
     return found
 
 
-def is_list_of_messages(key: str, value: object) -> bool:
-    return isinstance(value, list) and bool(_LIST_NAME.search(key)) and not _OTHER_LIST.search(key)
+def is_list_of_messages(dotted: str, value: object) -> bool:
+    found = isinstance(value, list) and _LIST_NAME.search(dotted)
+    return bool(found) and not _OTHER_LIST.search(dotted)
 
 
-def without_replies(value: Any, column: str | None) -> Any:
+def without_replies(value: Any, column: str | None, under: str = "") -> Any:
     """The object without the messages in its lists, as those are rows of their own."""
     if isinstance(value, list):
         return [without_replies(item, column) for item in value]
@@ -134,7 +136,7 @@ def without_replies(value: Any, column: str | None) -> Any:
         return value
     return {
         key: [item for item in inner if not (isinstance(item, dict) and _is_row(item, column))]
-        if is_list_of_messages(key, inner)
-        else without_replies(inner, column)
+        if is_list_of_messages(f"{under}.{key}", inner)
+        else without_replies(inner, column, key)
         for key, inner in value.items()
     }
