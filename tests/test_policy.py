@@ -95,7 +95,7 @@ def test_an_allowed_word_clears_a_text():
 
 def test_columns_are_ruled_as_single_texts_are(detector):
     texts = ["i love the garden", "oh crap my book", "you are a idiot", "", "a lovely song"]
-    table = detector.score(texts * 20).head(len(texts))
+    table = detector.score(texts * 50).head(len(texts))
     singly = [detector.check(text) for text in texts]
     assert table["status"].to_list() == [result.status for result in singly]
     assert table["offensive"].to_list() == [result.offensive for result in singly]

@@ -57,7 +57,7 @@ def test_wordless_texts_are_clean_even_at_a_threshold_of_zero():
 
 def test_a_score_is_the_same_alone_in_a_batch_and_from_the_command(detector, umbrage):
     alone = [detector.check(text).score for text in MIXED]
-    crowd = [f"{text} {number}" for number in range(12) for text in CALM]
+    crowd = [f"{text} {number}" for number in range(30) for text in CALM]
     run = umbrage("check", "--json", "--model", detector.model.folder, *MIXED)
     for scores in (
         [result.score for result in detector.check_many(iter(MIXED))],
@@ -123,7 +123,7 @@ def test_a_model_of_level_b_alone_finds_no_spans(tiny_examples, tmp_path):
 
 
 def test_half_an_emoji_does_no_harm(detector):
-    assert detector.score([f"\ud83d {ABUSE}"] * 70)["offensive"].all()
+    assert detector.score([f"\ud83d {ABUSE}"] * 250)["offensive"].all()
 
 
 def test_past_the_limit_a_text_is_refused_and_a_batch_goes_on(detector):
@@ -150,7 +150,7 @@ def test_one_abusive_line_anywhere_in_a_long_text_is_found(detector, place):
 
 
 def test_spans_are_the_same_alone_and_in_a_batch(detector):
-    texts = [*MIXED, "you 1d10t", " ".join([*CALM * 3, ABUSE, *CALM]), "sh*t happens"] * 8
+    texts = [*MIXED, "you 1d10t", " ".join([*CALM * 3, ABUSE, *CALM]), "sh*t happens"] * 14
     alone = [list(map(list, detector.explain(text))) for text in texts]
     assert detector.score(texts, spans=True)["spans"].to_list() == alone
     assert detector.locate([ABUSE]) == [detector.explain(ABUSE)] != [[]]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Below this many texts, plain lists are quicker than Polars.
-_FEW = 64
+_FEW = 200
 _BATCH_ROWS = 65_536
 _BATCH_CHARACTERS = 8_000_000
 # Each of these is kept with its offsets, at about 80 bytes.
