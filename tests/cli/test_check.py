@@ -36,6 +36,12 @@ def test_piped_line_breaks_show_as_spaces_and_hide_nothing(umbrage, monkeypatch)
     assert "too long" in piped(b"hi" + b"\n" * 5_000_000 + b"you idiot").err
 
 
+@pytest.mark.parametrize("command", ["check", "scan"])
+def test_a_closed_standard_input_is_an_error(umbrage, monkeypatch, command):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert "Standard input is closed" in umbrage(command, "-").err
+
+
 def test_json_is_one_object_a_line(umbrage):
     objects = list(map(json.loads, umbrage("check", "--json", "a\nb", "c").out.splitlines()))
     assert [found["text"] for found in objects] == ["a\nb", "c"]

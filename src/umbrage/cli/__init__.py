@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from umbrage.errors import UmbrageError
+from umbrage.errors import InputError, UmbrageError
 from umbrage.printing import say
 
 COMMANDS = (
@@ -52,6 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
         app.command(name)(import_module(f"umbrage.cli.{name}").command)
     try:
+        if sys.stdin is None and "-" in arguments:
+            raise InputError("Standard input is closed, so there is nothing to read from it.")
         app(arguments, prog_name="umbrage")
     except UmbrageError as error:
         say(f"Error: {error}")

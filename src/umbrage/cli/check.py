@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from umbrage.cli.options import JsonOption, ModelOption, PolicyOption, ThresholdOption
-from umbrage.errors import InputError
 from umbrage.printing import printable
 from umbrage.results import MAX_TEXT_LENGTH, VERDICT_COLUMNS, Result, Span, restyled
 
@@ -42,8 +41,6 @@ def command(
 
 
 def _piped() -> str:
-    if sys.stdin is None:
-        raise InputError("Standard input is closed, so there is no text to read.")
     # A character takes at most four bytes, so a longer text is still seen to be too long.
     data = sys.stdin.buffer.read(4 * MAX_TEXT_LENGTH + 8)
     return data.decode("utf-8-sig", "replace").removesuffix("\n").removesuffix("\r")
