@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from umbrage.errors import InputError
 from umbrage.models.folder import MANIFEST, locate
 from umbrage.scanning import local, partial
+from umbrage.scanning.judge import Judge
 from umbrage.tables import read_table
 from umbrage.tables.formats import WRITTEN
 from umbrage.tables.writing import Writer
@@ -24,7 +26,6 @@ def interrupt(umbrage, save, monkeypatch):
     for name, ids in (("in/a.csv", IDS[:4]), ("in/b.csv", IDS[4:])):
         save(name, "id,text\n" + "".join(f"{number},=text {number}\n" for number in ids))
     monkeypatch.setattr(partial, "_SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(local, "_FIRST_STEP_ROWS", 4)
     monkeypatch.setattr(local, "_MOST_STEP_ROWS", 4)
     append = Writer.append
 
@@ -95,11 +96,27 @@ def test_two_scans_cannot_write_one_file(umbrage, save):
     assert run.status == 1 and "Another scan" in run.err
 
 
+def test_long_texts_go_few_to_a_step_and_an_error_in_one_ends_the_scan(umbrage, save, monkeypatch):
+    steps, judge = [], Judge.__call__
+
+    def failing(self, texts):
+        if len(texts):
+            steps.append(len(texts))
+            raise InputError("No verdict.")
+        return judge(self, texts)
+
+    monkeypatch.setattr(Judge, "__call__", failing)
+    run = umbrage("scan", save("a.txt", ("word " * 2000 + "\n") * 50), "-o", "out.csv")
+    assert run.status == 1 and "No verdict." in run.err
+    assert sum(steps) <= 3 and [path.name for path in Path().iterdir()] == ["a.txt"]
+
+
 DIES_IN_ITS_SECOND_STEP = """
 import os
 from umbrage.cli import main
-from umbrage.scanning import partial
+from umbrage.scanning import local, partial
 
+local._MOST_STEP_ROWS = 128
 partial._SECONDS_BETWEEN_SAVES = 0
 sync, calls = os.fsync, []
 os.fsync = lambda file: os._exit(9) if calls else calls.append(sync(file))

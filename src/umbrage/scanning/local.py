@@ -11,9 +11,11 @@ import polars as pl
 from umbrage.scanning.inputs import Input
 from umbrage.scanning.judge import Judge, Judged
 
-# Whatever the model's speed, a step takes about this long: progress shows, and a kill loses little.
+# Whatever the model's speed and the texts' length, a step takes about this long: progress shows,
+# Ctrl-C waits little, and a kill loses little.
 _STEP_SECONDS = 1.0
-_FIRST_STEP_ROWS = 128
+_FIRST_STEP_BYTES = 1 << 13
+_MOST_STEP_BYTES = 3 << 20
 _MOST_STEP_ROWS = 65_536
 # The second step takes up the cores that the first leaves idle at its start and its end.
 _STEPS_AT_ONCE = 2
@@ -31,22 +33,23 @@ def judge_here(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[Judg
 
 
 def _steps(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[Step]:
-    size = _FIRST_STEP_ROWS
+    size = _FIRST_STEP_BYTES
 
-    def step(source: Input, batch: pl.DataFrame) -> Judged:
+    def step(source: Input, batch: pl.DataFrame, length: int) -> Judged:
         nonlocal size
         started = time.perf_counter()
         verdicts = judge(source.texts(batch))
-        rate = batch.height / max(time.perf_counter() - started, 1e-6)
-        size = min(max(int(rate * _STEP_SECONDS), _FIRST_STEP_ROWS), _MOST_STEP_ROWS)
+        rate = length / max(time.perf_counter() - started, 1e-6)
+        size = min(max(int(rate * _STEP_SECONDS), _FIRST_STEP_BYTES), _MOST_STEP_BYTES)
         return Judged(source, batch, verdicts)
 
     for source, skip in work:
         for rest in source.batches(skip):
             while rest.height:
-                batch = rest.head(size)
-                rest = rest.slice(batch.height)
-                yield partial(step, source, batch)
+                ends = source.texts(rest).head(_MOST_STEP_ROWS).str.len_bytes().cum_sum()
+                rows = max(1, int((ends <= size).sum()))
+                yield partial(step, source, rest.head(rows), ends[rows - 1])
+                rest = rest.slice(rows)
 
 
 def _in_background(steps: Iterable[Step]) -> Iterator[Judged]:
