@@ -21,9 +21,9 @@ WEIGHTS = "lookup.safetensors"
 UNIT = 127  # the int8 that stands for 1.0 in word and letter vectors
 
 _TEXTS_A_TASK = (2048, 16_384)  # fewest and most
-# Both keep the arrays in use within a core's cache.
-_TEXTS_A_BLOCK = 128
-_WORDS_A_BLOCK = 512
+# Small enough for the cache, and large enough that threads seldom wait for the interpreter.
+_TEXTS_A_BLOCK = 512
+_WORDS_A_BLOCK = 2048
 # Above this many multiplications OpenBLAS starts threads of its own, which fight with ours.
 _SMALL_PRODUCT = 262_144
 
