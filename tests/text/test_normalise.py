@@ -130,7 +130,8 @@ def test_every_path_agrees_and_offsets_lie_in_order_inside_the_text(texts):
 
 def test_a_column_of_many_odd_tokens_is_cleaned_as_a_list_is():
     chance = random.Random(0)
-    pieces = [*FRAGMENTS, *"½❶🏽", *(d for disguises in DISGUISES.values() for d in disguises)]
+    pieces = [*FRAGMENTS, *"½❶🏽жЖоΣά가", "жжж", "привет", "ѕһіт", "ѕЁЁ!"]
+    pieces += [disguise for disguises in DISGUISES.values() for disguise in disguises]
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 4))) for _ in range(8000)]
     normaliser = Normaliser()
     cleaned = normaliser(pl.Series(texts)).to_list()

@@ -25,8 +25,8 @@ from umbrage.text.normalise import standard
 if TYPE_CHECKING:
     import polars as pl
 
-# Below this many texts, plain lists are quicker than Polars.
-_FEW = 200
+# Below both of these, a plain list is quicker than Polars.
+_FEW_TEXTS, _FEW_CHARACTERS = 200, 15_000
 _BATCH_ROWS = 65_536
 _BATCH_CHARACTERS = 8_000_000
 # Each of these is kept with its offsets, at about 80 bytes.
@@ -81,7 +81,7 @@ class Detector:
         remaining = each_text(texts)
         results = []
         while batch := list(islice(remaining, _BATCH_ROWS)):
-            results += self._judge(batch if len(batch) < _FEW else as_column(batch)).results()
+            results += self._judge(batch if _are_few(batch) else as_column(batch)).results()
         return results
 
     def score(self, column: Any, all_scores: bool = False, spans: bool = False) -> pl.DataFrame:
@@ -92,7 +92,7 @@ class Detector:
         import polars as pl
 
         texts = as_column(column)
-        table = self._judge(texts.to_list() if len(texts) < _FEW else texts).table(all_scores)
+        table = self._judge(texts.to_list() if _are_few(texts) else texts).table(all_scores)
         if not spans:
             return table
         flagged = table["offensive"].arg_true()
@@ -201,6 +201,10 @@ def _within_limit(text: str) -> str:
     if len(text) > MAX_TEXT_LENGTH:
         raise InputError(f"The text is too long: the limit is {MAX_TEXT_LENGTH:,} characters.")
     return text
+
+
+def _are_few(texts: Texts) -> bool:
+    return len(texts) <= 1 or (len(texts) < _FEW_TEXTS and lengths(texts).sum() < _FEW_CHARACTERS)
 
 
 def _parts(sizes: np.ndarray, characters: int) -> list[slice]:

@@ -46,6 +46,7 @@ _LOOK_ALIKES = {
     "s": "ѕЅʂ§", "t": "ТтΤτ†ŧ", "u": "υսцμµʋ", "v": "νѵ", "w": "ԝԜωшѡ", "x": "хХΧχ",
     "y": "уУүΥγ¥", "z": "Ζ",
 }  # fmt: skip
+LOOK_ALIKES = "".join(_LOOK_ALIKES.values())
 _TO_LATIN = {ord(twin): letter for letter, twins in _LOOK_ALIKES.items() for twin in twins}
 
 

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
-from umbrage.text.batches import merge_repeats
+from umbrage.text.batches import lengths, merge_repeats
 from umbrage.text.rewriting import LONGEST_REMEMBERED, MOST_REMEMBERED, Rule, Step, When
-from umbrage.text.rules import BEFORE, HINT_BREAKS, ODD, SHORTCUTS, TIDY
+from umbrage.text.rules import BEFORE, FOREIGN_WORD, HINT_BREAKS, ODD, SHORTCUTS, TIDY
 
 if TYPE_CHECKING:
     from umbrage.text.normalise import Normaliser
@@ -41,10 +42,20 @@ def _clean(distinct: pl.Series, normaliser: Normaliser) -> pl.Series:
     odd = distinct.str.contains(ODD)
     easy = odd.arg_true()
     easy = easy.filter(distinct.gather(easy).str.contains(_ANY_SHORTCUT))
-    hard = (hinted | odd.scatter(easy, False)).arg_true()
+    foreign = distinct.str.contains(FOREIGN_WORD).arg_true()
+    foreign = foreign.filter(~_is_stretched(lower.gather(foreign)))
+    hard = (hinted | odd.scatter(easy, False).scatter(foreign, False)).arg_true()
     lower = _put(lower, easy, _rewrite(distinct.gather(easy), SHORTCUTS).str.to_lowercase())
     lower = _put(lower, hard, _clean_hard(distinct.gather(hard), normaliser))
     return lower.replace("", None)
+
+
+def _is_stretched(words: pl.Series) -> np.ndarray:
+    """Whether a character comes three times in a row, which no Rust pattern can tell."""
+    codes = np.frombuffer(words.str.join(" ").item().encode("utf-32-le"), dtype="<u4")
+    threes = np.flatnonzero((codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]))
+    rows = (lengths(words) + 1).cumsum().searchsorted(threes, "right")
+    return np.bincount(rows, minlength=len(words)) > 0
 
 
 def _clean_hard(tokens: pl.Series, normaliser: Normaliser) -> pl.Series:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import chain
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -97,12 +96,15 @@ class Tracked:
         return Tracked(text, list(range(len(text))), list(range(1, len(text) + 1)))
 
     @staticmethod
-    def join(pieces: Sequence[Tracked]) -> Tracked:
-        return Tracked(
-            "".join(piece.text for piece in pieces),
-            list(chain.from_iterable(piece.starts for piece in pieces)),
-            list(chain.from_iterable(piece.ends for piece in pieces)),
-        )
+    def join(pieces: Iterable[Tracked]) -> Tracked:
+        texts: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        for piece in pieces:
+            texts.append(piece.text)
+            starts += piece.starts
+            ends += piece.ends
+        return Tracked("".join(texts), starts, ends)
 
     def __getitem__(self, part: slice) -> Tracked:
         return Tracked(self.text[part], self.starts[part], self.ends[part])
@@ -124,16 +126,22 @@ class Tracked:
         return self
 
     def _through_rule(self, rule: Rule) -> Tracked:
-        pieces, done = [], 0
+        return Tracked.join(self._pieces(rule)) if rule.regex.search(self.text) else self
+
+    def _pieces(self, rule: Rule) -> Iterator[Tracked]:
+        done = 0
         for match in rule.regex.finditer(self.text):
             if (new := rule.replace(match)) != match[0]:
-                pieces += [self[done : match.start()], self[slice(*match.span())]._become(new)]
+                yield self[done : match.start()]
+                yield self[slice(*match.span())]._become(new)
                 done = match.end()
-        return Tracked.join([*pieces, self[done:]]) if pieces else self
+        yield self[done:]
 
     def _become(self, new: str) -> Tracked:
         """Map letter to letter where the rewrite allows it, and otherwise to the whole."""
         old = self.text
+        if not new:
+            return Tracked("", [], [])
         if len(new) == len(old) and new.count(" ") == old.count(" "):
             return Tracked(new, self.starts, self.ends)
         places = [at for at, character in enumerate(old) if character.isalnum()]

@@ -5,8 +5,8 @@ spaces, and goes through the after-rules. A token with a hint of abuse gets the 
 other gets the first of SHORTCUTS that fits, or the token rules if it is ODD, or just lower case.
 
 Polars runs all but the token rules too, so they keep to what Rust and Python read alike: listed
-characters, no look-around, and none of \\b, \\d, \\s or \\w. The signs of the token rules are
-read by Rust alone.
+characters, no look-around, and none of \\b, \\d, \\s or \\w. FOREIGN_WORD and the signs of the
+token rules are read by Rust alone.
 """
 
 import html
@@ -14,7 +14,7 @@ import re
 from functools import lru_cache, partial
 
 from umbrage.text import characters
-from umbrage.text.characters import EMOJI, FLAG_LETTERS, MARKS
+from umbrage.text.characters import EMOJI, FLAG_LETTERS, LOOK_ALIKES, MARKS
 from umbrage.text.disguises import join_letters, split_hashtag, split_name, unmask
 from umbrage.text.lexicon import Lexicon
 from umbrage.text.rewriting import Rule, Screened, Step, When, remembering
@@ -92,6 +92,12 @@ ODD = "|".join(
         *(f"[{mark}]{{4}}" for mark in ".,!?'\":;()%/-"),
     )
 )
+
+# Greek, Cyrillic, Hebrew, Arabic, kana, Han and Hangul letters that have no plainer form.
+_FOREIGN = "ΆΈ-ΊΌΎ-ΡΣ-ώЀ-џ\u05d0-\u05ea\u0621-\u064aぁ-ゖァ-ヺ一-\u9fa5가-힣"
+_LIKE_LATIN = LOOK_ALIKES + LOOK_ALIKES.upper()
+# It cannot pass for Latin, so the token rules change it only if it is hinted or stretched.
+FOREIGN_WORD = f"^[{_FOREIGN}]*[{_FOREIGN}--{_LIKE_LATIN}][{_FOREIGN}]*{_CLOSING}"
 
 # The token rules may leave spaces of any kind and number.
 TIDY = (Rule(f"[ {_SPACES}]{{2,}}|[{_SPACES}]", " "), Rule("^ | $", ""))
