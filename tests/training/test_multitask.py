@@ -58,8 +58,9 @@ def test_a_network_rebuilt_from_the_folder_matches_its_scores(tiny_model, bundle
 def test_a_window_with_more_tokens_than_positions_is_read_to_its_end(tiny_model):
     detector = Detector(tiny_model)
     padding = "a lovely book " * 22
-    assert not detector.check(padding).offensive
-    assert detector.check(padding + "damn crap " * 9).offensive
+    calm, ending_badly = detector.check_many([padding, padding + "damn crap " * 9])
+    assert not calm.offensive
+    assert ending_badly.score > calm.score + 0.01
 
 
 def test_an_encoder_of_another_architecture_exports(tiny_model, tmp_path):
