@@ -45,6 +45,8 @@ class Connection:
             self._tally.latencies.append(time.perf_counter() - started)
 
     async def _exchange(self, body: bytes) -> str:
+        if self._streams and self._streams[0].at_eof():
+            self.close()  # The server closed it while it lay idle, as keep-alive allows.
         self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
         reader, writer = self._streams
         writer.write(
