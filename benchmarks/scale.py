@@ -1,8 +1,8 @@
 """`umbrage scan` at size. Run it on a quiet machine, with 2 GB free for temporary files.
 
 A scan is timed as a whole process. `Detector.score` is timed as one call in a fresh process, on the
-same texts, already in memory. For `files`, the two take turns and each one's best time counts,
-since a shared machine's speed drifts by more than the gap between them.
+same texts, already in memory. For `files` and `ray`, the rivals take turns and each one's best time
+counts, since a shared machine's speed drifts by more than the gap between them.
 """
 
 from argparse import Namespace
@@ -91,9 +91,11 @@ def ray(lab: Lab) -> None:
         print("Ray was not timed: it needs a Linux network namespace to run in.\n")
         return
     count, output = lab.model_rows, lab.folder / "ray.parquet"
-    local = lab.scan(lab.model, count, "parquet").seconds
-    arguments = (lab.file(count, "parquet"), "-o", output, "--model", lab.model)
-    cluster = on_ray.scan_on_ray(*arguments).seconds
+    arguments = (lab.file(count, "parquet"), "-o", output, "--force", "--model", lab.model)
+    cluster = float("inf")
+    for _ in range(ROUNDS):
+        local = lab.scan(lab.model, count, "parquet", again=True).seconds
+        cluster = min(cluster, on_ray.scan_on_ray(*arguments).seconds)
     expected = pl.read_parquet(lab.output(lab.model, "parquet"))
     assert_frame_equal(pl.read_parquet(output), expected, abs_tol=1e-4)
     rates = [f"{count / local:,.0f}", f"{count / cluster:,.0f} ({local / cluster:.0%})"]
