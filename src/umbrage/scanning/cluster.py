@@ -28,10 +28,11 @@ from umbrage.scanning.judge import Judge, Judged
 from umbrage.scanning.options import Judging
 from umbrage.tables import atomic_output
 
-# Long enough to hide Ray's own work, and short enough that a lost task costs little.
-_TASK_SECONDS = 2.0
+# On one core. Ray leaves it idle for about 0.2 s between tasks, and a lost task should cost little.
+_TASK_SECONDS = 3.0
 _TASK_BYTES = (1 << 14, 1 << 22)
-_TIMED_ROWS = 32
+_FIRST_TIMED_ROWS = 16
+_TIMED_SECONDS = 0.25
 _READ_TASKS = 64
 _READERS = 2
 _CONNECT_SECONDS = 10
@@ -110,11 +111,16 @@ def _verdicts(work: Sequence[tuple[Input, int]], judge: Judge) -> Iterator[pl.Da
 
 def _task_bytes(source: Input, judge: Judge) -> int:
     """How much text makes a task. Models differ in speed a thousandfold, so this one is timed."""
-    texts = source.texts(next(source.batches()).head(_TIMED_ROWS))
-    judge(texts.head(1))
-    started = time.perf_counter()
-    judge(texts)
-    rate = texts.estimated_size() / max(time.perf_counter() - started, 1e-6)
+    texts = source.texts(next(source.batches()))
+    rows, seconds, rate = _FIRST_TIMED_ROWS, 0.0, 0.0
+    # The first calls load word lists, and a quick model shows its speed only on many rows.
+    while len(texts) and seconds < _TIMED_SECONDS:
+        sample, texts = texts.head(rows), texts.slice(rows)
+        started = time.process_time()
+        judge(sample)
+        seconds = max(time.process_time() - started, 1e-3)
+        rate = max(rate, sample.str.len_bytes().sum() / seconds)
+        rows *= 4
     return min(max(int(rate * _TASK_SECONDS), _TASK_BYTES[0]), _TASK_BYTES[1])
 
 
