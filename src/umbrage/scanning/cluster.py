@@ -119,7 +119,7 @@ def _task_bytes(source: Input, judge: Judge) -> int:
         started = time.process_time()
         judge(sample)
         seconds = max(time.process_time() - started, 1e-3)
-        rate = max(rate, sample.str.len_bytes().sum() / seconds)
+        rate = max(rate, int(sample.str.len_bytes().sum()) / seconds)
         rows *= 4
     return min(max(int(rate * _TASK_SECONDS), _TASK_BYTES[0]), _TASK_BYTES[1])
 
