@@ -254,3 +254,12 @@ def test_training_needs_enough_of_each_class():
 def test_bad_input_is_named(data, options, message):
     with pytest.raises(InputError, match=message):
         read_labelled(data, **options)
+
+
+def test_a_text_with_unquoted_commas_is_still_whole_after_a_scan(tmp_path, umbrage):
+    texts = ["well, you are, a stupid moron", "a fine day here", "thanks, that helped"]
+    source, scanned = tmp_path / "in.csv", tmp_path / "out.csv"
+    rows = [f"{number},{text}" for number, text in enumerate(texts)]
+    source.write_text("\n".join(["id,text", *rows]), encoding="utf-8")
+    assert umbrage("scan", source, "-o", scanned, "--model", "fast").status == 0
+    assert read_labelled(scanned, label_column="offensive").examples["text"].to_list() == texts

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from umbrage import tables
+from umbrage.results import VERDICT_COLUMNS
 from umbrage.tables.markup import decode_column
 from umbrage.tables.reading import file_format, whole_table
 from umbrage.tables.table import RECORD
@@ -29,7 +30,7 @@ class Rows:
 
     def texts(self, column: str, named: bool, label_column: str | None = None) -> pl.Series:
         """As a reader saw them, with "" for a missing one. `named`: the user chose the column."""
-        columns, names = [column], self.whole.columns
+        columns, names = [column], _before_verdicts(self.whole.columns)
         if column in names and column not in self.unnamed:
             # A text in the last column spills past the header if its commas were not quoted.
             after = names[names.index(column) + 1 :]
@@ -37,6 +38,15 @@ class Rows:
                 columns += after
         texts, _ = TextFinder(self.whole, columns, named).texts(self.whole)
         return decode_column(texts).alias("text")
+
+
+def _before_verdicts(names: list[str]) -> list[str]:
+    """The columns that a file had before `scan` added its own."""
+    plain = [name.removeprefix("umbrage_") for name in names]
+    for at in range(len(names)):
+        if tuple(plain[at : at + len(VERDICT_COLUMNS)]) == VERDICT_COLUMNS:
+            return names[:at]
+    return names
 
 
 def read_rows(
