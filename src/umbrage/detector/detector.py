@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from itertools import compress, islice
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from umbrage.detector.inputs import as_column, as_text, each_text
-from umbrage.detector.spans import masked, merged, offending_spans
+from umbrage.detector.spans import masked, merged, offending_spans, spans_column
 from umbrage.detector.verdicts import Verdicts
 from umbrage.errors import InputError
 from umbrage.models import load_model
@@ -89,18 +88,12 @@ class Detector:
 
         `all_scores` adds `score_NAME` for every other output, and `spans` the offending spans.
         """
-        import polars as pl
-
         texts = as_column(column)
         table = self._judge(texts.to_list() if _are_few(texts) else texts).table(all_scores)
         if not spans:
             return table
-        flagged = table["offensive"].arg_true()
-        # Polars builds nested lists far quicker from JSON than from Python's.
-        found = pl.Series(list(map(json.dumps, self.locate(texts[flagged]))), dtype=pl.String)
-        dumped = pl.select(pl.when(table["offensive"].is_not_null()).then(pl.lit("[]"))).to_series()
-        dumped.scatter(flagged, found)
-        return table.with_columns(spans=dumped.str.json_decode(pl.List(pl.List(pl.Int32))))
+        found = self.locate(texts[table["offensive"].arg_true()])
+        return table.with_columns(spans_column(table["offensive"], found))
 
     def explain(self, text: str | None) -> list[Span]:
         """The offending spans; none if the text is not flagged or no part of it stands out."""

@@ -1,14 +1,22 @@
 """Finding the words that make a text offensive."""
 
+from __future__ import annotations
+
+import json
 import re
+from collections.abc import Iterable
 from functools import partial
 from itertools import compress
+from typing import TYPE_CHECKING
 
 from umbrage.models import Model
 from umbrage.models.runtimes import Explainer
 from umbrage.results import Span, restyled
 from umbrage.text.rewriting import Tracked
 from umbrage.text.windows import windows
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _WORD = re.compile(r"\w+(?:['*]+\w+)*")
 _VISIBLE = re.compile(r"\S")
@@ -64,6 +72,16 @@ def merged(spans: list[Span], text: str) -> list[Span]:
         else:
             joined.append(span)
     return joined
+
+
+def spans_column(offensive: pl.Series, found: Iterable[list[Span]]) -> pl.Series:
+    """`found` in the flagged rows, no spans in the clean ones, and null in those not judged."""
+    import polars as pl
+
+    # Polars builds nested lists far quicker from JSON than from Python's.
+    dumped = pl.select(spans=pl.when(offensive.is_not_null()).then(pl.lit("[]"))).to_series()
+    dumped.scatter(offensive.arg_true(), pl.Series(map(json.dumps, found), dtype=pl.String))
+    return dumped.str.json_decode(pl.List(pl.List(pl.Int32)))
 
 
 def masked(text: str, spans: list[Span]) -> str:

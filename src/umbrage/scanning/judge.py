@@ -1,13 +1,11 @@
 """Judging texts as a file holds them. A local scan and a cluster's workers both run this."""
 
-import json
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
 
 from umbrage.detector import Detector
-from umbrage.detector.spans import masked
+from umbrage.detector.spans import masked, spans_column
 from umbrage.results import Span
 from umbrage.scanning.inputs import Input
 from umbrage.scanning.options import Judging
@@ -15,7 +13,6 @@ from umbrage.tables import markup
 
 # With `censor`, the masked text; null where nothing was masked.
 MASKED = "masked"
-_SPANS = pl.List(pl.List(pl.Int32))
 
 
 class Judged(NamedTuple):
@@ -44,21 +41,15 @@ class Judge:
         originals, seen = written.gather(rows).to_list(), texts.gather(rows).to_list()
         found = self.detector.locate(seen)
         if self.options.spans:
-            # Polars builds nested lists far quicker from JSON than from Python's.
-            spans = map(json.dumps, map(_written_spans, originals, seen, found))
-            dumped = _at(rows, spans, len(texts)).set(~offensive.fill_null(True), "[]")
-            verdicts = verdicts.with_columns(spans=dumped.str.json_decode(_SPANS))
+            spans = map(_written_spans, originals, seen, found)
+            verdicts = verdicts.with_columns(spans_column(offensive, spans))
         if self.options.censor:
             masks = map(markup.with_mask, originals, map(masked, seen, found))
-            verdicts = verdicts.with_columns(_at(rows, masks, len(texts)).alias(MASKED))
+            column = pl.Series(MASKED, dtype=pl.String).clear(len(texts))
+            verdicts = verdicts.with_columns(
+                column.scatter(rows, pl.Series(masks, dtype=pl.String))
+            )
         return verdicts
-
-
-def _at(rows: pl.Series, values: Iterable[str], length: int) -> pl.Series:
-    """A column with the values in those rows, and null in the others."""
-    return (
-        pl.Series(dtype=pl.String).clear(length).scatter(rows, pl.Series(values, dtype=pl.String))
-    )
 
 
 def _written_spans(written: str, seen: str, spans: list[Span]) -> list[Span]:
