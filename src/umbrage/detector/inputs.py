@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 from umbrage.errors import InputError
+from umbrage.text.characters import repaired
 
 if TYPE_CHECKING:
     import polars as pl
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
 
 def as_text(value: Any) -> str:
     if isinstance(value, str):
-        # A lone surrogate, as from a cut emoji, becomes U+FFFD: offsets stay as they were.
-        return str.__str__(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        return repaired(str.__str__(value))
     if value is None or type(value).__name__ == "NAType":
         return ""
     if isinstance(value, Number):  # data frames read the comment "42" as one, and a blank as NaN

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import json
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from types import NoneType
@@ -10,7 +9,8 @@ from typing import Any
 
 import polars as pl
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from umbrage.text.characters import repaired
+
 _INT64 = range(-(2**63), 2**63)
 _EXACT_IN_A_FLOAT = range(-(2**53), 2**53)
 _PLAIN_TYPES = {str: pl.String(), int: pl.Int64(), bool: pl.Boolean()}
@@ -60,8 +60,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_n
 
 def as_text(value: object) -> str | None:
     if isinstance(value, str):
-        # Exports cut texts in the middle of an emoji, and UTF-8 cannot hold the half.
-        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        return repaired(value)
     if isinstance(value, bool | dict | list):
         return to_json(value)
     return None if value is None else str(value)

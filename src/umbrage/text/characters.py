@@ -13,6 +13,7 @@ _REAL_ACCENTS = re.compile(
     "[\u0300-\u0304\u0306-\u030c\u0313\u0314\u031b\u0323\u0326-\u0328\u0342]{1,2}"
 )
 _MARK = re.compile(f"[{MARKS}]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_MARKS = 4
 _ANY_FLAG = "\U0001f3f3"
 _BLANK = re.compile(
@@ -48,6 +49,11 @@ _LOOK_ALIKES = {
 }  # fmt: skip
 LOOK_ALIKES = "".join(_LOOK_ALIKES.values())
 _TO_LATIN = {ord(twin): letter for letter, twins in _LOOK_ALIKES.items() for twin in twins}
+
+
+def repaired(text: str) -> str:
+    """With U+FFFD for half of a cut emoji, which UTF-8 cannot hold. Offsets stay as they were."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 @lru_cache(maxsize=1 << 14)
