@@ -11,7 +11,7 @@ from umbrage.results import VERDICT_COLUMNS
 from umbrage.tables.markup import decode_column
 from umbrage.tables.reading import file_format, whole_table
 from umbrage.tables.table import RECORD
-from umbrage.tables.texts import TextFinder
+from umbrage.tables.texts import TextFinder, with_spill
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,8 @@ class Rows:
 
     def texts(self, column: str, named: bool, label_column: str | None = None) -> pl.Series:
         """As a reader saw them, with "" for a missing one. `named`: the user chose the column."""
-        columns, names = [column], _before_verdicts(self.whole.columns)
-        if column in names and column not in self.unnamed:
-            # A text in the last column spills past the header if its commas were not quoted.
-            after = names[names.index(column) + 1 :]
-            if set(after) <= set(self.unnamed) - {label_column}:
-                columns += after
+        unnamed = set() if column in self.unnamed else set(self.unnamed) - {label_column}
+        columns = with_spill(column, _before_verdicts(self.whole.columns), unnamed)
         texts, _ = TextFinder(self.whole, columns, named).texts(self.whole)
         return decode_column(texts).alias("text")
 
@@ -55,6 +51,5 @@ def read_rows(
     """A whole file, less the apostrophes that `scan` puts before formula-like cells."""
     path = Path(path).expanduser()
     table = tables.open_table(path, sheet=sheet, column=column)
-    headings = table.layout.headings if file_format(path, None) == "csv" else {}
-    unnamed = tuple(name for name, heading in headings.items() if not heading)
+    unnamed = table.layout.unnamed if file_format(path, None) == "csv" else ()
     return Rows(tables.without_apostrophes(whole_table(table, path)), unnamed)

@@ -25,7 +25,7 @@ from umbrage.tables.reading import file_format, open_text
 from umbrage.tables.replies import has_text
 from umbrage.tables.sources import GZIP, PipeSource
 from umbrage.tables.table import RECORD
-from umbrage.tables.texts import TextFinder
+from umbrage.tables.texts import TextFinder, with_spill
 from umbrage.tables.values import from_json
 
 # An input's batches have two more columns: the text, and whether it is not the text column's.
@@ -86,12 +86,9 @@ class Input:
 
     @property
     def _text_columns(self) -> list[str]:
-        """A text in the last column spills past the header if its commas were not quoted."""
-        column, layout = cast(str, self.column), self.table.layout
-        names = list(layout.schema)
-        after = names[names.index(column) + 1 :] if column in names else []
-        spills = self.format == "csv" and not any(layout.headings.get(n, n) for n in after)
-        return [column, *after] if spills else [column]
+        layout = self.table.layout
+        unnamed = layout.unnamed if self.format == "csv" else ()
+        return with_spill(cast(str, self.column), list(layout.schema), unnamed)
 
 
 def remaining(inputs: Sequence[Input], done: int) -> list[tuple[Input, int]]:

@@ -50,6 +50,11 @@ class Layout:
     def header(self) -> list[str]:
         return [self.headings.get(name, name) for name in self.schema]
 
+    @property
+    def unnamed(self) -> tuple[str, ...]:
+        """The columns that have no heading in the file."""
+        return tuple(name for name, heading in self.headings.items() if not heading)
+
 
 @dataclass(frozen=True)
 class Table:

@@ -1,7 +1,7 @@
 """Each row's text: that of the text column, unless the row keeps its text somewhere else."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -33,6 +33,12 @@ _IN_FULL = (
 _ATTACHED = re.compile("embeds|attachments|blocks|caption")
 _SAMPLE_ROWS = 200
 _MAX_DEPTH = 8
+
+
+def with_spill(column: str, names: list[str], unnamed: Collection[str]) -> list[str]:
+    """A text in a CSV file's last column spills past the header if its commas were not quoted."""
+    after = names[names.index(column) + 1 :] if column in names else []
+    return [column, *after] if all(name in unnamed for name in after) else [column]
 
 
 class TextFinder:
