@@ -15,7 +15,7 @@ from umbrage.models.runtimes import Runtime
 from umbrage.results import CATEGORIES, TARGETS
 from umbrage.text import Texts, clean
 from umbrage.text.batches import as_list, has_words, lengths, like, select
-from umbrage.text.windows import sentences, windows
+from umbrage.text.windows import sentences, window_texts
 
 # Past this many windows the penalty stops growing, so that padding cannot hide abuse.
 _MOST_PENALISED_WINDOWS = 40
@@ -85,10 +85,7 @@ class Model:
 
     def _read_in_windows(self, texts: Texts, screen: bool) -> np.ndarray:
         setting = self.manifest.windows
-        cut = [
-            [text[start:end] for start, end in windows(text, setting.size, setting.overlap)]
-            for text in as_list(texts)
-        ]
+        cut = [window_texts(text, setting.size, setting.overlap) for text in as_list(texts)]
         pieces = like(texts, list(chain(*cut)))
         logits = self._read(pieces, screen)
         # Calm prose around a bad line lowers its score, so a suspect window meets its worst

@@ -25,6 +25,10 @@ def windows(text: str, size: int, overlap: int) -> list[Span]:
     return [*found, Span(start if space < 0 else space, len(text))]
 
 
+def window_texts(text: str, size: int, overlap: int) -> list[str]:
+    return [text[start:end] for start, end in windows(text, size, overlap)]
+
+
 def sentences(text: str) -> list[str]:
     return _SENTENCE.findall(text) or [text]
 

@@ -19,7 +19,7 @@ from umbrage.evaluation.metrics import (
 )
 from umbrage.models import Manifest, Model
 from umbrage.models.manifest import Calibration, Windows
-from umbrage.text.windows import sentences, windows
+from umbrage.text.windows import sentences, window_texts
 from umbrage.training.adapting.lessons import Course
 from umbrage.training.calibration import bare, calibrate_on
 from umbrage.training.drafts import Drafts
@@ -66,7 +66,7 @@ def _out_of_fold(course: Course, reading: Windows, job: Job) -> dict[str, np.nda
 
 def _pieces(text: str, reading: Windows) -> list[str]:
     """All that `Model` may ask a runtime about this text."""
-    cut = [text[start:end] for start, end in windows(text, reading.size, reading.overlap)]
+    cut = window_texts(text, reading.size, reading.overlap)
     return cut if len(cut) == 1 else [*cut, *chain(*map(sentences, cut))]
 
 

@@ -9,7 +9,7 @@ from umbrage.models import Model
 from umbrage.models.probabilities import probabilities
 from umbrage.models.runtimes import Explainer
 from umbrage.text.lexicon import english
-from umbrage.text.windows import windows
+from umbrage.text.windows import window_texts
 from umbrage.training.generated import dilute, generate
 from umbrage.training.progress import progress_bar
 from umbrage.training.spans import SPANS, cleaned
@@ -73,7 +73,7 @@ def with_answers(examples: pl.DataFrame, parent: Model, quiet: bool) -> pl.DataF
 
 def _answered(examples: pl.DataFrame, parent: Model) -> pl.DataFrame:
     size, overlap = parent.manifest.windows.size, parent.manifest.windows.overlap
-    pieces = [[t[start:end] for start, end in windows(t, size, overlap)] for t in examples["text"]]
+    pieces = [window_texts(text, size, overlap) for text in examples["text"]]
     rows = examples.with_row_index("row").with_columns(text=pl.Series(pieces)).explode("text")
     outputs = parent.manifest.outputs
     scores = probabilities(parent.runtime.logits(rows["text"]), outputs)
